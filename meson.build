@@ -30,7 +30,11 @@ if not (is_main_project or with_transformer or with_harness)
   subdir_done()
 endif
 
+subdir('support')
 subdir('datasets')
+if with_harness
+  subdir('rigging')
+endif
 subdir('harness')
 
 if with_harness

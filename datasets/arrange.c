@@ -1,7 +1,7 @@
 #include "datasets/arrange.h"
 
-#include "datasets/array.h"
 #include "datasets/generate/prng.h"
+#include "support/array.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "datasets/dataset.h"
 
 #include "datasets/directions.h"
-#include "datasets/formats/models/model.h"
+#include "datasets/formats/model.h"
 #include "datasets/formats/rig_folder.h"
 #include "datasets/spec.h"
 #include "datasets/weights.h"

@@ -1,4 +1,4 @@
-/* Input past these is refused at once. docs/rig-folders.md lists them for users. */
+/* A rig past these is refused at once. docs/rig-folders.md lists them for users. */
 #ifndef DATASETS_INPUT_LIMITS_H
 #define DATASETS_INPUT_LIMITS_H
 
@@ -9,8 +9,5 @@
 #define LIMIT_JOINTS SKINLAB_MAX_JOINTS
 #define LIMIT_INFLUENCES 4000000000u /* of a whole mesh: offsets have 32 bits */
 #define LIMIT_VERTEX_INFLUENCES 65535u
-#define LIMIT_FILE_BYTES (16ull << 30)
-#define LIMIT_ITEM_BYTES (128u << 20) /* a line of an OBJ file, or an entry of a JSON list */
-#define LIMIT_JSON_NESTING 64
 
 #endif

@@ -1,7 +1,7 @@
 #include "datasets/rig.h"
 
-#include "datasets/array.h"
 #include "datasets/input_limits.h"
+#include "support/array.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 #define DATASETS_RIG_H
 
 #include "datasets/animate/animation.h"
-#include "datasets/error.h"
 #include "kernels/skinlab.h"
+#include "support/error.h"
 
 #include <stddef.h>
 #include <stdint.h>

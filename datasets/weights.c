@@ -1,7 +1,7 @@
 #include "datasets/weights.h"
 
-#include "datasets/array.h"
 #include "datasets/input_limits.h"
+#include "support/array.h"
 
 #include <float.h>
 #include <math.h>

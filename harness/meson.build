@@ -1,6 +1,3 @@
-if with_transformer or with_harness
-  subdir('pool')
-endif
 if with_transformer
   subdir('cli/transformer')
 endif
@@ -8,15 +5,79 @@ if not with_harness
   subdir_done()
 endif
 
-# What every part of the harness builds with.
-harness_base_dep = declare_dependency(
-  compile_args: '-D_GNU_SOURCE',
-  dependencies: [rig_dep, dependency('glib-2.0', include_type: 'system'), dependency('libcjson')],
-)
+# Results record how they were built, but no path.
+build_flags = ['-O' + get_option('optimization'), '-std=' + get_option('c_std'), '-ffp-contract=off', '-fno-math-errno']
+if get_option('b_sanitize') != 'none'
+  build_flags += '-fsanitize=' + get_option('b_sanitize')
+endif
+if get_option('b_lto')
+  build_flags += '-flto'
+endif
+foreach flag : get_option('c_args')
+  if not flag.contains('/')
+    build_flags += flag
+  endif
+endforeach
+build_facts = configure_file(output: 'build_facts.h', configuration: {
+  'BUILD_VERSION': '"@0@"'.format(meson.project_version()),
+  'BUILD_COMPILER': '"@0@ @1@"'.format(cc.get_id(), cc.version()),
+  'BUILD_FLAGS': '"@0@"'.format(' '.join(build_flags).replace('\\', '\\\\').replace('"', '\\"')),
+})
+commit = vcs_tag(input: 'commit.h.in', output: 'commit.h', fallback: 'unknown',
+  command: [find_program('git', 'false').full_path(), '--git-dir', meson.project_source_root() / '.git',
+    '--work-tree', meson.project_source_root(), 'describe', '--always', '--dirty', '--abbrev=12', '--exclude=*'])
+
+harness_base_dep = declare_dependency(dependencies: [rig_dep, support_dep])
 subdir('platform')
-subdir('verify')
-subdir('results')
-subdir('measure')
+
+results_dependencies = [harness_base_dep, platform_dep]
+results_dep = declare_dependency(
+  link_with: static_library('results',
+    'results/case.c',
+    'results/fields.c',
+    'results/merge.c',
+    'results/read.c',
+    'results/results.c',
+    'results/write.c',
+    dependencies: results_dependencies),
+  dependencies: results_dependencies,
+)
+
+measure_dependencies = [
+  libskinlab_dep, datasets_dep, results_dep, dependency('benchmark', include_type: 'system'),
+  dependency('dl'),
+]
+measure_dep = declare_dependency(
+  link_with: static_library('measure',
+    'measure/benchmark.cpp',
+    'measure/check.c',
+    'measure/ledger.c',
+    'measure/measure.c',
+    'measure/profile.c',
+    'measure/rating.c',
+    'measure/schedule.c',
+    'measure/stage.c',
+    'measure/watchdog.c',
+    'measure/worker_count.c',
+    'measure/workload.c',
+    'plan/catalogue.c',
+    'plan/group.c',
+    'plan/job.c',
+    'plan/paths.c',
+    'plan/plan.c',
+    'plan/presets.c',
+    'plan/selection.c',
+    'run/attempt.c',
+    'run/context.c',
+    'run/estimate.c',
+    'run/sweep.c',
+    'verify/outputs.c',
+    'verify/pages.c',
+    build_facts, commit,
+    dependencies: measure_dependencies),
+  dependencies: measure_dependencies,
+)
+
 subdir('report')
 subdir('compare')
 subdir('survey')

@@ -2,7 +2,7 @@
  * same way everywhere; sin and acos differ between C libraries in the last bit. */
 #include "datasets/animate/animation.h"
 
-#include "datasets/array.h"
+#include "support/array.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -5,7 +5,7 @@
 #define DATASETS_ANIMATE_ANIMATION_H
 
 #include "datasets/animate/affine.h"
-#include "datasets/error.h"
+#include "support/error.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,37 +1,33 @@
-add_languages('cpp', native: false)
-
-# What transformer links, on any system: cJSON, and C++'s <charconv> for numbers.
-portable_formats_sources = files(
-  'joints_json.c',
-  'json_file.c',
-  'json_stream.c',
-  'json_values.c',
-  'number.cpp',
-  'obj.c',
-  'obj_mesh.c',
-  'obj_syntax.c',
-  'obj_template.c',
-  'obj_template_print.c',
-  'output_file.c',
-  'rig_json.c',
-  'skin_files.c',
-  'text_file.c',
-  'weights_json.c',
-)
-portable_formats_args = ['-D_POSIX_C_SOURCE=200809L', '-D_FILE_OFFSET_BITS=64']
-portable_formats_dependencies = [rig_dep, dependency('libcjson')]
+# What transformer links, on any system.
+portable_formats_dependencies = [rig_dep, portable_support_dep]
 portable_formats_dep = declare_dependency(
-  link_with: static_library('portable_formats', portable_formats_sources,
-    c_args: portable_formats_args, dependencies: portable_formats_dependencies),
+  link_with: static_library('portable_formats',
+    'json/joints_json.c',
+    'json/rig_json.c',
+    'json/weights_json.c',
+    'obj/obj.c',
+    'obj/obj_mesh.c',
+    'obj/obj_syntax.c',
+    'obj/obj_template.c',
+    'obj/obj_template_print.c',
+    'skin_files.c',
+    c_args: portable_args, dependencies: portable_formats_dependencies),
   dependencies: portable_formats_dependencies,
 )
-formats_dep = portable_formats_dep
-
-if with_harness
-  folder_sources = files('output_folder.c', 'rig_folder.c')
-  folder_dependencies = [portable_formats_dep, dependency('glib-2.0', include_type: 'system')]
-  formats_dep = declare_dependency(
-    link_with: static_library('formats', folder_sources, dependencies: folder_dependencies),
-    dependencies: folder_dependencies,
-  )
+if not with_harness
+  subdir_done()
 endif
+
+formats_dependencies = [portable_formats_dep, support_dep]
+model_sources = files('no_importers.c')
+model_dependencies = []
+if get_option('importers')
+  model_sources = files('model.c', 'scene/rigid_parts.c', 'scene/scene.c', 'scene/scene_to_rig.c')
+  subdir('assimp')
+  subdir('gltf')
+endif
+formats_dep = declare_dependency(
+  link_with: static_library('formats', 'rig_folder.c', model_sources,
+    dependencies: [formats_dependencies, model_dependencies]),
+  dependencies: formats_dependencies,
+)

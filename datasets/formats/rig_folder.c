@@ -1,12 +1,12 @@
 #include "datasets/formats/rig_folder.h"
 
-#include "datasets/formats/joints_json.h"
-#include "datasets/formats/obj_mesh.h"
-#include "datasets/formats/output_file.h"
-#include "datasets/formats/output_folder.h"
-#include "datasets/formats/rig_json.h"
+#include "datasets/formats/json/joints_json.h"
+#include "datasets/formats/json/rig_json.h"
+#include "datasets/formats/json/weights_json.h"
+#include "datasets/formats/obj/obj_mesh.h"
 #include "datasets/formats/skin_files.h"
-#include "datasets/formats/weights_json.h"
+#include "support/output_file.h"
+#include "support/output_folder.h"
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
 #include "datasets/generate/skeleton.h"
 
-#include "datasets/array.h"
+#include "support/array.h"
 
 #include <stdlib.h>
 

@@ -3,14 +3,14 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "datasets/formats/json_file.h"
-#include "datasets/formats/output_file.h"
 #include "harness/cli/cli.h"
 #include "harness/cli/commands.h"
 #include "harness/compare/calibrate.h"
 #include "harness/compare/files.h"
 #include "harness/compare/formats.h"
 #include "harness/measure/watchdog.h"
+#include "support/json_file.h"
+#include "support/output_file.h"
 
 #define DEFAULT_THRESHOLD 1
 #define DEFAULT_BUDGET 2

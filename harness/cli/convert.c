@@ -1,8 +1,8 @@
-#include "datasets/formats/output_file.h"
 #include "datasets/formats/rig_folder.h"
 #include "harness/cli/cli.h"
 #include "harness/cli/clip_flags.h"
 #include "harness/cli/commands.h"
+#include "support/output_file.h"
 
 int command_convert(int argc, char **argv)
 {

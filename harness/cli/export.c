@@ -1,7 +1,7 @@
 #include "harness/report/export.h"
-#include "datasets/formats/output_file.h"
 #include "harness/cli/cli.h"
 #include "harness/cli/commands.h"
+#include "support/output_file.h"
 
 #include <glib/gstdio.h>
 

@@ -1,5 +1,5 @@
 #include "datasets/dataset.h"
-#include "datasets/formats/models/model.h"
+#include "datasets/formats/model.h"
 #include "datasets/statistics.h"
 #include "datasets/weights.h"
 #include "harness/cli/cli.h"

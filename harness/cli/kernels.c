@@ -3,8 +3,8 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/sweep/table.h"
-#include "harness/measure/catalogue.h"
-#include "harness/measure/plan.h"
+#include "harness/plan/catalogue.h"
+#include "harness/plan/plan.h"
 
 static bool is_available(const struct catalogue_entry *entry)
 {

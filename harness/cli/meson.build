@@ -30,7 +30,7 @@ skinlab_sources = files(
   'verify.c',
 )
 skinlab_dependencies = [
-  harness_base_dep, libskinlab_dep, datasets_dep, repair_dep, binding_dep, pool_dep, platform_dep,
-  verify_dep, results_dep, measure_dep, report_dep, compare_dep, survey_dep,
+  harness_base_dep, libskinlab_dep, datasets_dep, repair_dep, binding_dep, platform_dep,
+  results_dep, measure_dep, report_dep, compare_dep, survey_dep,
   declare_dependency(compile_args: '-DSKINLAB_VERSION="@0@"'.format(meson.project_version())),
 ]

@@ -1,12 +1,12 @@
 #include "datasets/animate/reference.h"
-#include "datasets/formats/obj_mesh.h"
-#include "datasets/formats/obj_template.h"
-#include "datasets/formats/output_file.h"
-#include "datasets/repair/check.h"
+#include "datasets/formats/obj/obj_mesh.h"
+#include "datasets/formats/obj/obj_template.h"
 #include "datasets/weights.h"
 #include "harness/cli/cli.h"
 #include "harness/cli/clip_flags.h"
 #include "harness/cli/commands.h"
+#include "rigging/check/check.h"
+#include "support/output_file.h"
 
 static bool pose_part(struct rig *part, G_GNUC_UNUSED void *context, struct error *error)
 {

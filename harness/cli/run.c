@@ -2,17 +2,18 @@
 #include <stdio.h>
 
 #include "datasets/dataset.h"
-#include "datasets/formats/output_file.h"
-#include "datasets/repair/check.h"
 #include "harness/cli/cli.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/sweep/driver.h"
 #include "harness/cli/sweep/table.h"
-#include "harness/measure/context.h"
-#include "harness/measure/paths.h"
 #include "harness/measure/rating.h"
 #include "harness/measure/workload.h"
+#include "harness/plan/paths.h"
 #include "harness/platform/noise.h"
+#include "harness/run/context.h"
+#include "rigging/check/check.h"
+#include "support/clock.h"
+#include "support/output_file.h"
 
 /* How often the file is brought up to date, so that --resume follows even a power cut. */
 #define CHECKPOINT_SECONDS 5

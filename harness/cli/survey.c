@@ -3,8 +3,8 @@
 #include "datasets/dataset.h"
 #include "harness/cli/cli.h"
 #include "harness/cli/commands.h"
-#include "harness/measure/group.h"
 #include "harness/measure/watchdog.h"
+#include "harness/plan/group.h"
 #include "harness/survey/dispatch.h"
 #include "harness/survey/kit.h"
 

@@ -9,9 +9,9 @@
 
 #include <glib.h>
 
-#include "datasets/error.h"
 #include "datasets/generate/prng.h"
 #include "kernels/skinlab.h"
+#include "support/error.h"
 
 /* How far one side has got. */
 struct arena_cursor {

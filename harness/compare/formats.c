@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "harness/report/text.h"
+#include "support/text.h"
 
 /* JSON has no infinity, and tools such as jq take null for less than any number. */
 #define NO_UPPER_BOUND 1e9

@@ -3,11 +3,13 @@
 #include <math.h>
 
 #include "harness/compare/round.h"
-#include "harness/measure/estimate.h"
 #include "harness/measure/watchdog.h"
 #include "harness/measure/workload.h"
 #include "harness/platform/memory.h"
-#include "harness/report/text.h"
+#include "harness/run/estimate.h"
+#include "support/clock.h"
+#include "support/quantile.h"
+#include "support/text.h"
 
 static double percent_of(double log_ratio)
 {

@@ -3,7 +3,7 @@
 #define HARNESS_COMPARE_PAIRING_H
 
 #include "harness/compare/comparison.h"
-#include "harness/measure/group.h"
+#include "harness/plan/group.h"
 
 struct pairing {
     /* Of two libraries: what each holds, and every name in either. */

@@ -5,7 +5,7 @@
 #define HARNESS_COMPARE_PLACEMENT_H
 
 #include "datasets/generate/prng.h"
-#include "harness/measure/catalogue.h"
+#include "harness/plan/catalogue.h"
 
 size_t page_size(void);
 

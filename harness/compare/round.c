@@ -7,6 +7,8 @@
 #include "harness/compare/placement.h"
 #include "harness/measure/watchdog.h"
 #include "harness/measure/workload.h"
+#include "support/clock.h"
+#include "support/quantile.h"
 
 /* scripts/benchmarks/regression-gate shows the effect of these. Samples are so short that most
  * escape interrupts, and that a pair sees one state of a shared core. Short rounds settle a clear

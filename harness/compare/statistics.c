@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "harness/results/results.h"
+#include "support/quantile.h"
 
 /* The stake is split between bets on how often a value falls above. The bold ones settle a clear
  * case in few values, and the timid ones a close case in the end. The shares sum to 1. */

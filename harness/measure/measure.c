@@ -6,6 +6,7 @@
 #include "harness/measure/watchdog.h"
 #include "harness/measure/workload.h"
 #include "harness/platform/counters.h"
+#include "support/clock.h"
 
 #define STALL_FACTOR 4
 

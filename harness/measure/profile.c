@@ -5,6 +5,7 @@
 #include "harness/measure/schedule.h"
 #include "harness/measure/watchdog.h"
 #include "harness/measure/workload.h"
+#include "support/clock.h"
 
 /* A shorter step would measure the clock and the call. */
 #define LEAST_STEP 256

@@ -2,7 +2,7 @@
 #ifndef HARNESS_MEASURE_RATING_H
 #define HARNESS_MEASURE_RATING_H
 
-#include "harness/measure/job.h"
+#include "harness/plan/job.h"
 #include "harness/platform/limits.h"
 
 /* Both measure the limits that are not known yet, so call them while nothing else runs. */

@@ -2,7 +2,7 @@
 #ifndef HARNESS_MEASURE_STAGE_H
 #define HARNESS_MEASURE_STAGE_H
 
-#include "harness/measure/group.h"
+#include "harness/plan/group.h"
 #include "harness/platform/workers.h"
 
 /* Iterations alternate between this many poses of each instance. */

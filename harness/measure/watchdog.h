@@ -4,7 +4,7 @@
 
 #include <cJSON.h>
 
-#include "datasets/error.h"
+#include "support/error.h"
 
 #define NO_SUSPECT (-1)
 

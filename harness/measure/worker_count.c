@@ -4,6 +4,8 @@
 
 #include "harness/measure/watchdog.h"
 #include "harness/measure/workload.h"
+#include "support/clock.h"
+#include "support/quantile.h"
 
 /* More workers must be this much faster, since their time varies more than one worker's. */
 #define LEAST_GAIN 1.15

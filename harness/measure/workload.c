@@ -8,6 +8,8 @@
 #include "harness/measure/watchdog.h"
 #include "harness/measure/worker_count.h"
 #include "harness/platform/memory.h"
+#include "support/clock.h"
+#include "support/quantile.h"
 
 #define MOST_PALETTE_BYTES ((size_t)1 << 30)
 
@@ -30,13 +32,6 @@ struct workload {
     bool placed;              /* on its NUMA nodes */
     double iteration_seconds; /* as last timed, or 0 */
 };
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static const char *intern_foreign(const char *text, size_t most)
 {

@@ -44,6 +44,4 @@ double workload_time(struct workload *workload, size_t iterations);
 void workload_verify_again(struct workload *workload, struct result_case *result);
 
 /* A monotonic clock. */
-double seconds_now(void);
-
 #endif

@@ -2,7 +2,7 @@
 #ifndef HARNESS_PLATFORM_COUNTERS_H
 #define HARNESS_PLATFORM_COUNTERS_H
 
-#include "harness/pool/pool.h"
+#include "support/pool.h"
 
 enum { COUNTER_CYCLES, COUNTER_INSTRUCTIONS, COUNTER_CACHE_MISSES, COUNTER_KINDS };
 

@@ -1,4 +1,4 @@
-platform_dependencies = [harness_base_dep, libskinlab_dep, pool_dep, dependency('hwloc', version: '>= 2.4')]
+platform_dependencies = [harness_base_dep, libskinlab_dep, dependency('hwloc', version: '>= 2.4')]
 
 # The loops that measure the limits, by name: source and flags.
 limit_loops = {'scalar': ['portable/scalar.c', ['-fno-tree-vectorize', '-fno-tree-slp-vectorize']]}

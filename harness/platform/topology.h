@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "datasets/error.h"
+#include "support/error.h"
 
 /* Every policy takes performance cores before efficiency cores. */
 enum pin_policy {

@@ -3,7 +3,7 @@
 #define HARNESS_PLATFORM_WORKERS_H
 
 #include "harness/platform/topology.h"
-#include "harness/pool/pool.h"
+#include "support/pool.h"
 
 struct workers {
     struct pool *pool; /* a job on its first n workers is placed as n workers would be */

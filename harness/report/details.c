@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness/report/sections.h"
+#include "support/quantile.h"
 
 /* Less stolen time than this share moves no median. */
 #define NOTABLE_STEAL 0.01

@@ -1,6 +1,6 @@
 #include "harness/report/document.h"
 
-#include "datasets/formats/output_file.h"
+#include "support/output_file.h"
 
 struct formats {
     GString *html, *markdown;

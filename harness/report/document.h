@@ -5,7 +5,7 @@
 
 #include "harness/report/plot.h"
 #include "harness/report/table.h"
-#include "harness/report/text.h"
+#include "support/text.h"
 
 struct document;
 

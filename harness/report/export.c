@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "harness/report/machines.h"
-#include "harness/report/text.h"
 #include "harness/results/fields.h"
+#include "support/text.h"
 
 const char *const export_format_names[] = {"csv", "github-action-benchmark", "bencher",
                                            "bencher-v1", NULL};

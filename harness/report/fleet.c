@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "harness/report/slices.h"
-#include "harness/report/text.h"
 #include "harness/report/timing.h"
+#include "support/text.h"
 
 /* The fastest case that was given that many cores, or NULL. `threaded` is given all it may use. */
 static const struct result_case *best_case(const GPtrArray *contest, enum cores cores, double whole)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "harness/report/slices.h"
-#include "harness/report/text.h"
+#include "support/text.h"
 
 static const char *item_text(const cJSON *item)
 {

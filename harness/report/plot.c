@@ -3,8 +3,8 @@
 #include <glib/gstdio.h>
 #include <math.h>
 
-#include "datasets/formats/output_file.h"
-#include "harness/report/text.h"
+#include "support/output_file.h"
+#include "support/text.h"
 
 /* In characters. Tables have every name in full. */
 enum { LONGEST_LABEL = 44, LONGEST_LINE = 130 };

@@ -2,8 +2,8 @@
 #ifndef HARNESS_REPORT_PLOT_H
 #define HARNESS_REPORT_PLOT_H
 
-#include "datasets/error.h"
 #include "harness/report/kernels.h"
+#include "support/error.h"
 
 /* Each point has a position, and a measured value with an error bar. */
 enum plot_kind {

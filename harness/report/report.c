@@ -1,7 +1,7 @@
 #include "harness/report/report.h"
 
-#include "datasets/formats/output_folder.h"
 #include "harness/report/sections.h"
+#include "support/output_folder.h"
 
 /* With more, the page only compares them: a dozen plots for each would bury the comparison. */
 #define MOST_DETAILED_MACHINES 3

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "harness/report/text.h"
 #include "harness/report/timing.h"
+#include "support/text.h"
 
 #define USUAL_VERTICES 20000.0
 

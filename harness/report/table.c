@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "harness/report/kernels.h"
-#include "harness/report/text.h"
+#include "support/text.h"
 
 /* A summary has to fit in a comment on a pull request. */
 #define MOST_MARKDOWN_ROWS 25

@@ -1,4 +1,5 @@
 #include "harness/report/timing.h"
+#include "support/quantile.h"
 
 #include <math.h>
 

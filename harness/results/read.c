@@ -1,8 +1,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "datasets/formats/json_file.h"
 #include "harness/results/fields.h"
+#include "support/json_file.h"
 
 static const struct field time_fields[] = {
     {"iterations", offsetof(struct repetition, iterations), FIELD_COUNT, true, NULL},

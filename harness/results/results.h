@@ -8,7 +8,7 @@
 #include <cJSON.h>
 #include <glib.h>
 
-#include "datasets/error.h"
+#include "support/error.h"
 
 #define RESULTS_FORMAT 1
 
@@ -118,8 +118,5 @@ double result_case_speedup(const struct result_case *result, const struct result
 bool result_case_is_finding(const struct result_case *result);
 
 void case_keys_to_json(const struct case_keys *keys, cJSON *object);
-
-/* Sorts `values`, and interpolates between neighbours: 0.5 gives the median. */
-double quantile(double *values, size_t count, double fraction);
 
 #endif

@@ -1,5 +1,6 @@
-#include "datasets/formats/output_file.h"
 #include "harness/results/fields.h"
+#include "support/output_file.h"
+#include "support/quantile.h"
 
 /* The keys that Google Benchmark's own entries have, and ours that every entry has. */
 static cJSON *add_entry(cJSON *benchmarks, const struct result_case *result, const char *run_type,

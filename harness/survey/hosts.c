@@ -3,7 +3,7 @@
 #include <csv.h>
 #include <string.h>
 
-#include "datasets/formats/text_file.h"
+#include "support/text_file.h"
 
 enum column { COLUMN_HOST, COLUMN_LABEL, COLUMN_PRICE, COLUMNS };
 

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "datasets/error.h"
+#include "support/error.h"
 
 #define MOST_HOSTS 1000
 

@@ -2,11 +2,11 @@
 
 #include <sys/utsname.h>
 
-#include "datasets/formats/json_file.h"
-#include "datasets/formats/output_file.h"
 #include "harness/results/results.h"
 #include "harness/survey/process.h"
 #include "run_shard.h"
+#include "support/json_file.h"
+#include "support/output_file.h"
 
 struct gathering {
     GHashTable *inputs;

@@ -3,7 +3,7 @@
 #ifndef HARNESS_SURVEY_KIT_H
 #define HARNESS_SURVEY_KIT_H
 
-#include "harness/measure/plan.h"
+#include "harness/plan/plan.h"
 #include "harness/survey/survey.h"
 
 /* Points the plan's paths at their places in a kit, which are named by their contents. Returns what

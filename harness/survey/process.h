@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "datasets/error.h"
+#include "support/error.h"
 
 /* What a command prints, for g_free; NULL if it fails. */
 char *process_output(const char *const *arguments, struct error *error);

@@ -6,8 +6,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "datasets/formats/json_file.h"
 #include "harness/results/results.h"
+#include "support/json_file.h"
 
 const char *const via_names[] = {"local", "slurm", "parallel", NULL};
 

@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-#include "datasets/error.h"
+#include "support/error.h"
 
 #define CACHE_LINE 64
 #define HUGE_PAGE ((size_t)2 << 20)

@@ -1,12 +1,12 @@
 #include "tests/datasets/checks.h"
 
-#include "datasets/formats/json_file.h"
-#include "datasets/formats/number.h"
-#include "datasets/formats/obj_mesh.h"
-#include "datasets/formats/output_file.h"
+#include "datasets/formats/obj/obj_mesh.h"
 #include "datasets/formats/rig_folder.h"
 #include "datasets/generate/prng.h"
 #include "datasets/statistics.h"
+#include "support/json_file.h"
+#include "support/number.h"
+#include "support/output_file.h"
 
 #include <glib/gstdio.h>
 #include <locale.h>

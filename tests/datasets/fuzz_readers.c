@@ -2,11 +2,11 @@
  * reader must name the file when it refuses one, and read back whatever is written from one it
  * took. fuzz.bats builds and runs it. */
 #include "datasets/dataset.h"
-#include "datasets/formats/joints_json.h"
-#include "datasets/formats/obj_mesh.h"
-#include "datasets/formats/obj_template.h"
-#include "datasets/formats/rig_json.h"
-#include "datasets/formats/weights_json.h"
+#include "datasets/formats/json/joints_json.h"
+#include "datasets/formats/json/rig_json.h"
+#include "datasets/formats/json/weights_json.h"
+#include "datasets/formats/obj/obj_mesh.h"
+#include "datasets/formats/obj/obj_template.h"
 #include "datasets/statistics.h"
 
 #include <glib.h>

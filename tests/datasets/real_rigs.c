@@ -2,7 +2,7 @@
 #include "tests/datasets/checks.h"
 
 #include "datasets/animate/reference.h"
-#include "datasets/formats/obj_mesh.h"
+#include "datasets/formats/obj/obj_mesh.h"
 #include "datasets/statistics.h"
 
 static void assert_positions(const float *actual, const struct rig *expected, double tolerance,

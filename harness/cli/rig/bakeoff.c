@@ -1,10 +1,10 @@
-#include "datasets/formats/output_file.h"
-#include "datasets/repair/picture.h"
 #include "datasets/statistics.h"
 #include "datasets/weights.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/skinning_speed.h"
 #include "harness/cli/rig/solver_flags.h"
+#include "rigging/repair/picture.h"
+#include "support/output_file.h"
 
 #include <math.h>
 #include <stdio.h>

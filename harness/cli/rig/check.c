@@ -1,7 +1,7 @@
-#include "datasets/repair/check.h"
-#include "datasets/repair/bind_pose.h"
+#include "rigging/check/check.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/rig_command.h"
+#include "rigging/repair/bind_pose.h"
 
 #include <inttypes.h>
 #include <stdio.h>

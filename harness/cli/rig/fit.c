@@ -1,5 +1,5 @@
 #include "datasets/dataset.h"
-#include "datasets/formats/obj_mesh.h"
+#include "datasets/formats/obj/obj_mesh.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/solver_flags.h"
 

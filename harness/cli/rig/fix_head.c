@@ -1,6 +1,6 @@
-#include "datasets/repair/head.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/rig_command.h"
+#include "rigging/repair/head.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
-#include "datasets/repair/scale.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/rig_command.h"
+#include "rigging/repair/scale.h"
 
 #include <stdio.h>
 

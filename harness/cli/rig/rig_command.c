@@ -1,9 +1,9 @@
 #include "harness/cli/rig/rig_command.h"
 
 #include "datasets/dataset.h"
-#include "datasets/formats/models/model.h"
+#include "datasets/formats/model.h"
 #include "datasets/formats/rig_folder.h"
-#include "datasets/repair/bind_pose.h"
+#include "rigging/repair/bind_pose.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -2,8 +2,8 @@
 #ifndef HARNESS_CLI_RIG_RIG_COMMAND_H
 #define HARNESS_CLI_RIG_RIG_COMMAND_H
 
-#include "datasets/repair/stress.h"
 #include "harness/cli/cli.h"
+#include "rigging/repair/stress.h"
 
 /* Flags besides --json. */
 enum {

@@ -2,10 +2,10 @@
 
 #include "datasets/dataset.h"
 #include "datasets/input_limits.h"
-#include "datasets/repair/bind_pose.h"
-#include "datasets/repair/blend.h"
 #include "datasets/weights.h"
 #include "harness/platform/topology.h"
+#include "rigging/repair/bind_pose.h"
+#include "rigging/repair/blend.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef HARNESS_CLI_RIG_SOLVER_FLAGS_H
 #define HARNESS_CLI_RIG_SOLVER_FLAGS_H
 
-#include "datasets/binding/binding.h"
 #include "harness/cli/rig/rig_command.h"
+#include "rigging/weights/binding.h"
 
 /* The spec of the template, where --template gives none. */
 #define DEFAULT_TEMPLATE "humanoid:vertices=8k"

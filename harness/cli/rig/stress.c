@@ -1,8 +1,8 @@
-#include "datasets/repair/bind_pose.h"
-#include "datasets/repair/picture.h"
 #include "datasets/weights.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/rig_command.h"
+#include "rigging/repair/bind_pose.h"
+#include "rigging/repair/picture.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "datasets/repair/blend.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/rig_command.h"
+#include "rigging/repair/blend.h"
 
 #include <inttypes.h>
 #include <stdio.h>

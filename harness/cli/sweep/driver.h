@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_SWEEP_DRIVER_H
 #define HARNESS_CLI_SWEEP_DRIVER_H
 
-#include "harness/measure/sweep.h"
+#include "harness/run/sweep.h"
 
 /* For a group that has finished. `show` gets its results before they join the rest; `keep` is
  * called once they have, and may be NULL. */

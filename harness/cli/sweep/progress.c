@@ -7,6 +7,7 @@
 
 #include "harness/cli/sweep/table.h"
 #include "harness/measure/workload.h"
+#include "support/clock.h"
 
 /* The estimates count as much as this many seconds of evidence. */
 #define PRIOR_SECONDS 10

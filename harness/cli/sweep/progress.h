@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_SWEEP_PROGRESS_H
 #define HARNESS_CLI_SWEEP_PROGRESS_H
 
-#include "harness/measure/sweep.h"
+#include "harness/run/sweep.h"
 
 /* Starts zeroed, but for the first two. */
 struct progress {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "harness/measure/catalogue.h"
+#include "harness/plan/catalogue.h"
 
 char *printable(const char *text)
 {

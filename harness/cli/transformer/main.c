@@ -1,11 +1,11 @@
 /* transformer: skins one OBJ mesh, and reports the time of each stage. See docs/transformer.md. */
-#include "datasets/formats/joints_json.h"
-#include "datasets/formats/obj_template.h"
-#include "datasets/formats/output_file.h"
-#include "datasets/formats/weights_json.h"
+#include "datasets/formats/json/joints_json.h"
+#include "datasets/formats/json/weights_json.h"
+#include "datasets/formats/obj/obj_template.h"
 #include "datasets/weights.h"
 #include "harness/cli/transformer/skinning.h"
 #include "harness/cli/transformer/stats.h"
+#include "support/output_file.h"
 
 #include <signal.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 #include "harness/cli/transformer/options.h"
 
-#include "datasets/formats/number.h"
-#include "datasets/formats/output_file.h"
-#include "harness/pool/pool.h"
+#include "support/number.h"
+#include "support/output_file.h"
+#include "support/pool.h"
 
 #include <pthread.h>
 #include <sched.h>

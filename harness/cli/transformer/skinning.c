@@ -2,7 +2,7 @@
 
 #include "datasets/animate/poses.h"
 #include "harness/cli/transformer/stats.h"
-#include "harness/pool/pool.h"
+#include "support/pool.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_TRANSFORMER_SKINNING_H
 #define HARNESS_CLI_TRANSFORMER_SKINNING_H
 
-#include "datasets/formats/obj_template.h"
+#include "datasets/formats/obj/obj_template.h"
 #include "harness/cli/transformer/options.h"
 
 /* Poses the mesh with a normalised rig. It skins options->runs times, and adds each run's

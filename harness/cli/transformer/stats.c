@@ -1,7 +1,7 @@
 #include "harness/cli/transformer/stats.h"
 
-#include "datasets/array.h"
-#include "datasets/formats/output_file.h"
+#include "support/array.h"
+#include "support/output_file.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_CLI_TRANSFORMER_STATS_H
 #define HARNESS_CLI_TRANSFORMER_STATS_H
 
-#include "datasets/error.h"
+#include "support/error.h"
 
 #include <stddef.h>
 

@@ -1,4 +1,4 @@
-foreach name : ['pool', 'topology', 'system', 'limits']
+foreach name : ['topology', 'system', 'limits']
   test('platform ' + name,
     executable('test_' + name, name + '.c', dependencies: [test_dep, platform_dep]),
     kwargs: test_options)
@@ -8,6 +8,3 @@ foreach name : ['machine', 'scripts']
   test('platform ' + name, bats, args: ['--tap', files(name + '.bats')], depends: skinlab,
     kwargs: test_options)
 endforeach
-
-test('pool under ThreadSanitizer', bats, args: ['--tap', files('thread_sanitizer.bats')],
-  suite: 'heavy', kwargs: test_options)

@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/report/text.h"
 #include "harness/results/results.h"
+#include "support/text.h"
 
 enum { REPETITIONS = 7, BYTES_PER_VERTEX = 32, L2_BYTES = 1 << 20, L3_BYTES = 32 << 20 };
 #define THREAD_OVERHEAD_NS 1000

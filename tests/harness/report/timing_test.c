@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "harness/report/text.h"
 #include "harness/report/timing.h"
+#include "support/text.h"
 
 enum { TRIALS = 2000 };
 

@@ -1,0 +1,182 @@
+#include "datasets/formats/gltf/glb_writer.h"
+
+#include "support/output_file.h"
+
+#include <string.h>
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+enum { TARGET_ARRAY_BUFFER = 34962 };
+
+void set_member(cJSON *object, const char *name, cJSON *value)
+{
+    /* All of them: of two members with one name, some readers take the last. */
+    while (member(object, name))
+        cJSON_DeleteItemFromObjectCaseSensitive(object, name);
+    cJSON_AddItemToObject(object, name, value);
+}
+
+GPtrArray *list_items(const cJSON *object, const char *name)
+{
+    GPtrArray *items = g_ptr_array_new();
+    cJSON *item;
+    cJSON_ArrayForEach (item, member(object, name))
+        g_ptr_array_add(items, item);
+    return items;
+}
+
+cJSON *append_item(cJSON *object, const char *name, cJSON *item)
+{
+    cJSON *list = member(object, name);
+    cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(object, name), item);
+    return item;
+}
+
+/* Returns where the bytes start, which is a multiple of 4. */
+static size_t append_padded(GString *to, const void *bytes, size_t size, char padding)
+{
+    size_t start = to->len;
+    g_string_append_len(to, bytes, (gssize)size);
+    while (to->len % 4)
+        g_string_append_c(to, padding);
+    return start;
+}
+
+static cJSON *add_view(struct glb_writer *writer, const void *bytes, size_t size)
+{
+    cJSON *view = append_item(writer->file->json, "bufferViews", cJSON_CreateObject());
+    cJSON_AddNumberToObject(view, "buffer", 0);
+    cJSON_AddNumberToObject(view, "byteOffset",
+                            (double)append_padded(writer->binary, bytes, size, 0));
+    cJSON_AddNumberToObject(view, "byteLength", (double)size);
+    writer->view_count++;
+    return view;
+}
+
+int glb_add_accessor(struct glb_writer *writer, const void *values, size_t count, size_t width,
+                     enum component_type type, bool vertex_attribute)
+{
+    cJSON *view = add_view(writer, values, count * width * (type == COMPONENT_FLOAT ? 4 : 2));
+    if (vertex_attribute)
+        cJSON_AddNumberToObject(view, "target", TARGET_ARRAY_BUFFER);
+    cJSON *accessor = append_item(writer->file->json, "accessors", cJSON_CreateObject());
+    cJSON_AddNumberToObject(accessor, "bufferView", writer->view_count - 1);
+    cJSON_AddNumberToObject(accessor, "componentType", type);
+    cJSON_AddNumberToObject(accessor, "count", (double)count);
+    cJSON_AddStringToObject(accessor, "type", width == 3 ? "VEC3" : width == 4 ? "VEC4" : "MAT4");
+    return writer->accessor_count++;
+}
+
+/* Points a view, or an extension of one, into the joined buffer. */
+static void rebase(cJSON *view, const size_t *starts, size_t buffer_count)
+{
+    double buffer = cJSON_GetNumberValue(member(view, "buffer"));
+    if (!(buffer >= 1 && buffer < (double)buffer_count))
+        return;
+    const cJSON *offset = member(view, "byteOffset");
+    double start = (double)starts[(size_t)buffer] + (offset ? offset->valuedouble : 0);
+    set_member(view, "byteOffset", cJSON_CreateNumber(start));
+    set_member(view, "buffer", cJSON_CreateNumber(0));
+}
+
+static void join_buffers(struct glb_writer *writer)
+{
+    const GPtrArray *buffers = writer->file->buffers;
+    g_autofree size_t *starts = g_new0(size_t, buffers->len);
+    for (guint i = 0; i < buffers->len; i++) {
+        size_t size;
+        const void *bytes = g_bytes_get_data(buffers->pdata[i], &size);
+        starts[i] = append_padded(writer->binary, bytes, size, 0);
+    }
+    cJSON *view, *extension;
+    cJSON_ArrayForEach (view, member(writer->file->json, "bufferViews")) {
+        rebase(view, starts, buffers->len);
+        cJSON_ArrayForEach (extension, member(view, "extensions"))
+            rebase(extension, starts, buffers->len);
+    }
+    cJSON *list = member(writer->file->json, "buffers");
+    while (list->child->next)
+        cJSON_DeleteItemFromArray(list, 1);
+    set_member(list->child, "uri", NULL);
+}
+
+static const char *image_type(GBytes *image)
+{
+    static const struct {
+        size_t offset;
+        const char *magic, *type;
+    } types[] = {{1, "PNG", "image/png"},       {0, "\xff\xd8\xff", "image/jpeg"},
+                 {8, "WEBP", "image/webp"},     {1, "KTX 20", "image/ktx2"},
+                 {4, "ftypavif", "image/avif"}, {0, "DDS ", "image/vnd-ms.dds"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        size_t length = strlen(types[i].magic);
+        const void *bytes = g_bytes_get_region(image, 1, types[i].offset, length);
+        if (bytes && memcmp(bytes, types[i].magic, length) == 0)
+            return types[i].type;
+    }
+    return NULL;
+}
+
+/* A relative URI would no longer work where the output goes. Any other does, and stays. */
+static bool embed_image(struct glb_writer *writer, cJSON *image, struct error *error)
+{
+    const char *uri = cJSON_GetStringValue(member(image, "uri"));
+    if (!uri || g_uri_peek_scheme(uri) || g_path_is_absolute(uri))
+        return true;
+    g_autoptr(GBytes) contents = gltf_load_uri(writer->file, uri, error);
+    if (!contents)
+        return false;
+    const char *type = image_type(contents);
+    if (!type)
+        return FAIL(error, "its file is not PNG, JPEG, WebP, KTX2, AVIF or DDS");
+    add_view(writer, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents));
+    set_member(image, "uri", NULL);
+    set_member(image, "bufferView", cJSON_CreateNumber(writer->view_count - 1));
+    set_member(image, "mimeType", cJSON_CreateString(type));
+    return true;
+}
+
+bool glb_writer_init(struct glb_writer *writer, struct gltf_file *file, struct error *error)
+{
+    *writer = (struct glb_writer){file, g_string_new(NULL),
+                                  cJSON_GetArraySize(member(file->json, "bufferViews")),
+                                  cJSON_GetArraySize(member(file->json, "accessors"))};
+    join_buffers(writer);
+    g_autoptr(GPtrArray) images = list_items(file->json, "images");
+    for (guint i = 0; i < images->len; i++)
+        if (!embed_image(writer, images->pdata[i], error))
+            return error_prefix(error, "images[%u]", i);
+    return true;
+}
+
+void glb_writer_clear(struct glb_writer *writer)
+{
+    if (writer->binary)
+        g_string_free(writer->binary, true);
+}
+
+bool glb_write(struct glb_writer *writer, const char *path, struct error *error)
+{
+    const GString *binary = writer->binary;
+    set_member(member(writer->file->json, "buffers")->child, "byteLength",
+               cJSON_CreateNumber((double)binary->len));
+    g_autofree char *text = cJSON_PrintUnformatted(writer->file->json);
+    g_autoptr(GString) json = g_string_new(NULL);
+    append_padded(json, text, strlen(text), ' ');
+    GBytes *others = writer->file->other_chunks;
+    size_t length = 28 + json->len + binary->len + (others ? g_bytes_get_size(others) : 0);
+    if (length > G_MAXUINT32)
+        return FAIL(error, "%s: %zu bytes are more than the 4 GiB that a GLB holds", path, length);
+
+    struct output_file output;
+    if (!output_open(&output, path, error))
+        return false;
+    fwrite((uint32_t[]){GLB_MAGIC, 2, (uint32_t)length, (uint32_t)json->len, GLB_JSON_CHUNK}, 4, 5,
+           output.stream);
+    fwrite(json->str, 1, json->len, output.stream);
+    fwrite((uint32_t[]){(uint32_t)binary->len, GLB_BINARY_CHUNK}, 4, 2, output.stream);
+    fwrite(binary->str, 1, binary->len, output.stream);
+    if (others)
+        fwrite(g_bytes_get_data(others, NULL), 1, g_bytes_get_size(others), output.stream);
+    return output_commit(&output, error);
+}

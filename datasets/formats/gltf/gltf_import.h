@@ -1,0 +1,37 @@
+/* A glTF file as a scene, and where in the file each piece of the scene came from. */
+#ifndef DATASETS_FORMATS_GLTF_GLTF_IMPORT_H
+#define DATASETS_FORMATS_GLTF_GLTF_IMPORT_H
+
+#include "datasets/formats/gltf/gltf_file.h"
+#include "datasets/formats/scene/scene.h"
+
+struct gltf_origin {
+    size_t node, mesh, primitive;
+    int skin; /* -1 for a rigid part */
+};
+
+struct gltf_import {
+    struct gltf_file file;
+    struct scene scene;
+    size_t node_count;
+    uint32_t *node_numbers; /* in the scene, of each node of the file */
+    GPtrArray *skin_joints; /* per skin, the uint16_t number of each joint; NULL if unused */
+    GArray *origins;        /* by part.origin */
+};
+
+/* End with gltf_import_clear, even if this fails. */
+bool gltf_import(struct gltf_import *import, const char *path, GBytes *contents,
+                 struct error *error);
+void gltf_import_clear(struct gltf_import *import);
+
+/* Adds the primitive as a part. Its skin's joints must have been added. */
+bool gltf_import_primitive(struct gltf_import *import, struct gltf_origin origin,
+                           struct error *error);
+
+/* False for a channel that moves no node, which clips leave out. */
+bool gltf_channel_path(struct gltf_channel channel, enum channel_path *path);
+
+/* By enum channel_path. */
+extern const char *const gltf_path_names[3];
+
+#endif

@@ -1,0 +1,72 @@
+/* What an importer finds in a file, and how that becomes one rig. Messages from here down do not
+ * name the file: model_read does. */
+#ifndef DATASETS_FORMATS_SCENE_SCENE_H
+#define DATASETS_FORMATS_SCENE_SCENE_H
+
+#include "datasets/formats/model.h"
+
+#include <glib.h>
+
+/* A node as a skin sees it. Skins that agree on the inverse bind share the joint. */
+struct joint {
+    uint32_t node;
+    float inverse_bind[16];
+};
+
+struct part {
+    char *name;
+    bool skinned;
+    size_t mesh_number; /* in the file */
+    uint32_t node;
+    /* Vertices and triangles. A rigid part has no influences, and is in its node's space. */
+    struct rig mesh;
+    size_t origin;       /* for the importer's own use */
+    size_t first_vertex; /* in the rig, once arranged */
+};
+
+/* Takes a struct part. */
+void part_clear(void *data);
+
+struct scene {
+    struct animation *animation;
+    GPtrArray *node_names;
+    GArray *joints;
+    GHashTable *joint_numbers;
+    GArray *parts;
+    GPtrArray *warnings;
+};
+
+/* With room for this many clips. */
+void scene_init(struct scene *scene, size_t clip_count);
+void scene_clear(struct scene *scene);
+
+/* A warning that was already given is dropped. */
+G_GNUC_PRINTF(2, 3) void scene_warn(struct scene *scene, const char *format, ...);
+
+/* A name from a file, made safe to print, for g_free; `kind` and `number` stand in for none. */
+char *scene_name(const char *name, const char *kind, size_t number);
+
+/* These check what they are given, and own it even if they fail. Nodes come parents first. */
+bool scene_add_node(struct scene *scene, struct node node, char *name, struct error *error);
+bool scene_add_joint(struct scene *scene, struct joint joint, uint16_t *number,
+                     struct error *error);
+bool scene_add_part(struct scene *scene, struct part part, struct error *error);
+void scene_add_clip(struct scene *scene, const char *name, size_t most_channels);
+/* To the latest clip. */
+bool scene_add_channel(struct scene *scene, struct channel channel, struct error *error);
+
+/* Attaches the rigid parts, and numbers the vertices: skinned parts and then rigid ones, each in
+ * the order of the file's meshes. */
+bool scene_arrange(struct scene *scene, struct error *error);
+
+/* Arranges the scene, and takes its vertices and its animation. */
+bool scene_to_rig(struct scene *scene, struct rig *rig, struct model_notes *notes,
+                  struct error *error);
+
+/* Gives each rigid part one influence, and moves its vertices into that joint's bind space. */
+bool scene_attach_rigid_parts(struct scene *scene, struct error *error);
+
+bool all_finite(const float *values, size_t count);
+bool same_floats(const float *a, const float *b, size_t count);
+
+#endif

@@ -1,0 +1,99 @@
+#include "harness/plan/selection.h"
+
+#include "datasets/spec.h"
+
+static const struct {
+    const char *name, *value, *help;
+} flags[SELECT_FLAG_COUNT] = {
+    [SELECT_KERNEL] = {"kernel", "LIST", "Names or globs; by default all"},
+    [SELECT_DATASET] =
+        {"dataset", "SPEC",
+         "A rig folder, a model file, or as humanoid:vertices=1k..16M; one per flag"},
+    [SELECT_OUTPUTS] = {"outputs", "LIST", "positions, normals, tangents"},
+    [SELECT_LAYOUT] = {"layout", "LIST", "packed, interleaved"},
+    [SELECT_NORMALS] = {"normals", "LIST", "unit, raw, inverse-transpose"},
+    [SELECT_ORDER] = {"order", "LIST", "authored, clustered, shuffled"},
+    [SELECT_MAX_INFLUENCES] = {"max-influences", "LIST", "Trim each vertex to so many influences"},
+    [SELECT_INSTANCES] = {"instances", "LIST", "Crowd sizes"},
+    [SELECT_THREADS] = {"threads", "LIST",
+                        "Counts, max, or as 1..max; by default 1, and max for threaded"},
+    [SELECT_PIN] = {"pin", "LIST", "cores, compact, spread, none"},
+    [SELECT_CACHE] = {"cache", "LIST", "warm, cold"},
+    [SELECT_MAX_ISA] = {"max-isa", "LIST", "native, scalar, sse, avx2, avx512"},
+    [SELECT_PLUGIN] = {"plugin", "FILE", "A shared object with more kernels; one per flag"},
+    [SELECT_TOLERANCE] = {"tolerance", "FACTOR", "On the tolerance, to admit lossy kernels"},
+    [SELECT_REPETITIONS] = {"repetitions", "N", "Per case"},
+    [SELECT_MIN_TIME] = {"min-time", "SECONDS", "Per repetition"},
+    [SELECT_TIMEOUT] = {"timeout", "SECONDS", "Before a kernel counts as hung on a small mesh"},
+    [SELECT_PRESET] = {"preset", "NAME", "quick, full or survey"},
+    [SELECT_PLAN] = {"plan", "FILE", "A JSON plan"},
+};
+
+const char *selection_flag_name(enum selection_flag flag)
+{
+    return flags[flag].name;
+}
+
+const GOptionEntry *selection_flags(struct selection *selection)
+{
+    static GOptionEntry entries[SELECT_FLAG_COUNT + 2];
+    GOptionEntry *entry = entries;
+    for (int flag = 0; flag < SELECT_FLAG_COUNT; flag++) {
+        *entry++ = (GOptionEntry){.long_name = flags[flag].name,
+                                  .arg = G_OPTION_ARG_FILENAME_ARRAY,
+                                  .arg_data = &selection->values[flag],
+                                  .description = flags[flag].help,
+                                  .arg_description = flags[flag].value};
+        if (flag == SELECT_INSTANCES)
+            *entry++ = (GOptionEntry){.long_name = "scene",
+                                      .arg_data = &selection->scene,
+                                      .description = "Skin all the datasets in turn, as one case"};
+    }
+    return entries;
+}
+
+char **selection_list(const struct selection *selection, enum selection_flag flag)
+{
+    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+    for (char **value = selection->values[flag]; value && *value; value++) {
+        g_auto(GStrv) items = g_strsplit(*value, ",", -1);
+        bool any = false;
+        for (char **item = items; *item; item++) {
+            if (*g_strstrip(*item)) {
+                g_strv_builder_add(list, *item);
+                any = true;
+            }
+        }
+        if (!any) /* kept, to be refused: an unset shell variable must not mean the default */
+            g_strv_builder_add(list, "");
+    }
+    return g_strv_builder_end(list);
+}
+
+void selection_clear(struct selection *selection)
+{
+    for (int flag = 0; flag < SELECT_FLAG_COUNT; flag++)
+        g_strfreev(selection->values[flag]);
+    *selection = (struct selection){0};
+}
+
+bool selection_count(enum selection_flag flag, const char *text, size_t most, size_t *count,
+                     struct error *error)
+{
+    uint64_t number;
+    if (!spec_parse_count(text, &number) || number < 1 || number > most)
+        return FAIL(error, "--%s takes a whole number from 1 to %zu%s, not '%s'", flags[flag].name,
+                    most, flag == SELECT_THREADS ? ", or max" : "", text);
+    *count = number;
+    return true;
+}
+
+bool selection_choice(enum selection_flag flag, const char *text, const char *const *choices,
+                      size_t *index, struct error *error)
+{
+    for (*index = 0; choices[*index]; ++*index)
+        if (g_ascii_strcasecmp(choices[*index], text) == 0)
+            return true;
+    g_autofree char *valid = g_strjoinv(", ", (char **)choices);
+    return FAIL(error, "--%s takes one of %s, not '%s'", flags[flag].name, valid, text);
+}

@@ -1,0 +1,182 @@
+/* Runs one group of a sweep, again and again until no kernel brings the child down. */
+#include "harness/measure/measure.h"
+#include "harness/run/sweep.h"
+
+/* Leaves room under 4 GiB for the two processes themselves, and for a plugin's own allocations. */
+#define DEFAULT_MEMORY_BUDGET ((size_t)3328 << 20)
+
+/* One attempt at a group. */
+struct attempt {
+    const struct sweep *sweep;
+    const struct step *step;
+    struct result_case **settled; /* per case: NULL, or how an earlier attempt ended for it */
+    int alone;                    /* the one case that measure_alone runs */
+    struct results *results;
+    struct error error; /* from reading those */
+};
+
+static cJSON *describe_placement(const struct stage *stage)
+{
+    cJSON *placements = cJSON_CreateArray(), *placement = cJSON_CreateObject();
+    cJSON_AddItemToArray(placements, placement);
+    cJSON_AddStringToObject(placement, "pin", pin_policy_names[stage->job.pin]);
+    cJSON_AddItemToObject(placement, "cpus",
+                          cJSON_CreateIntArray(stage->workers->cpus, (int)stage->workers->count));
+    return placements;
+}
+
+static void send_results(const struct attempt *attempt, const struct stage *stage)
+{
+    g_autoptr(Results) results = results_create();
+    results_set_info(results, "datasets", cJSON_Duplicate(stage->datasets, true));
+    results_set_info(results, "placements", describe_placement(stage));
+    for (guint i = 0; i < attempt->step->cases->len; i++) {
+        struct result_case *result = attempt->settled[i];
+        g_ptr_array_add(*result->reason ? results->skipped : results->cases, result);
+    }
+    for (guint i = 0; i < stage->warnings->len; i++)
+        watchdog_send(cJSON_CreateString(stage->warnings->pdata[i]));
+    watchdog_send(results_to_json(results));
+}
+
+static bool measure_in_child(void *context, struct error *error)
+{
+    const struct attempt *attempt = context;
+    const struct sweep *sweep = attempt->sweep;
+    const GArray *cases = attempt->step->cases;
+    size_t workers = 1;
+    for (guint i = 0; i < cases->len; i++)
+        workers = MAX(workers, g_array_index(cases, struct planned_case, i).keys.workers);
+    struct stage *stage = stage_load(attempt->step->group, sweep->plan, error);
+    if (!stage || !stage_start(stage, sweep->topology, workers, error))
+        return false;
+
+    /* A tenth stays free for what no ledger sees. */
+    size_t budget =
+        MIN(sweep->memory_limit / 10 * 9, sweep->memory ? SIZE_MAX : DEFAULT_MEMORY_BUDGET);
+    struct measurement measurement = {sweep->plan,        stage,  cases,
+                                      sweep->verify_only, budget, sweep->memory_limit};
+    measure_cases(&measurement, attempt->settled);
+    send_results(attempt, stage);
+    return true;
+}
+
+static void receive_results(void *context, const cJSON *message)
+{
+    struct attempt *attempt = context;
+    if (cJSON_IsString(message))
+        sweep_warn(attempt->sweep, message->valuestring);
+    else if (!attempt->results)
+        attempt->results = results_from_json(message, &attempt->error);
+}
+
+static void tick(void *context)
+{
+    const struct sweep *sweep = ((struct attempt *)context)->sweep;
+    if (sweep->tick)
+        sweep->tick(sweep->tick_context);
+}
+
+static void settle(struct attempt *attempt, size_t index, const char *status, const char *reason)
+{
+    const struct step *step = attempt->step;
+    struct result_case *result =
+        result_case_create(&g_array_index(step->cases, struct planned_case, index).keys);
+    result->keys.vertices = step->estimate.vertices;
+    result->status = g_intern_static_string(status);
+    result->reason = g_intern_string(reason);
+    attempt->settled[index] = result;
+}
+
+/* Every hang costs a whole timeout, so a kernel gets one. */
+static void settle_hung_kernels(struct attempt *attempt)
+{
+    const GArray *cases = attempt->step->cases;
+    for (guint i = 0; i < cases->len; i++) {
+        const char *where = g_hash_table_lookup(
+            attempt->sweep->hangs, g_array_index(cases, struct planned_case, i).keys.kernel);
+        if (where && !attempt->settled[i]) {
+            g_autofree char *reason = g_strdup_printf("not tried again after it hung on %s", where);
+            settle(attempt, i, "hung", reason);
+        }
+    }
+}
+
+static bool is_open(const struct attempt *attempt, int index)
+{
+    return index >= 0 && (guint)index < attempt->step->cases->len && !attempt->settled[index];
+}
+
+static bool is_plugin(const struct attempt *attempt, int index)
+{
+    return g_array_index(attempt->step->cases, struct planned_case, index).kernel->plugin;
+}
+
+static bool measure_alone(void *context, struct error *error)
+{
+    struct attempt *attempt = context;
+    for (int i = 0; i < (int)attempt->step->cases->len; i++)
+        if (i != attempt->alone)
+            settle(attempt, (size_t)i, "declined", "not in this attempt");
+    return measure_in_child(attempt, error);
+}
+
+/* A plugin that damages memory can bring down whatever runs next. Returns the first that fails by
+ * itself, with the reason; or else `suspect`. */
+static int find_culprit(const struct attempt *attempt, int suspect, struct error *reason)
+{
+    for (int i = 0; i < (int)attempt->step->cases->len; i++) {
+        if (!is_open(attempt, i) || !is_plugin(attempt, i))
+            continue;
+        struct attempt trial = *attempt;
+        trial.alone = i;
+        struct error own;
+        int blamed;
+        enum child_end end = watchdog_run(
+            &(struct child_job){measure_alone, receive_results, tick, &trial}, &blamed, &own);
+        results_free(trial.results);
+        if (end == CHILD_CRASHED) {
+            error_set(reason, "damaged the process, which %s", own.message);
+            return i;
+        }
+    }
+    return suspect;
+}
+
+/* Returns true if it settled a case, so that another attempt may get further. */
+static bool make_attempt(struct attempt *attempt, struct error *error)
+{
+    int suspect;
+    enum child_end end = watchdog_run(
+        &(struct child_job){measure_in_child, receive_results, tick, attempt}, &suspect, error);
+    if (end == CHILD_FINISHED)
+        *error = attempt->error;
+    if (attempt->results || end == CHILD_FINISHED || end == CHILD_INTERRUPTED)
+        return false;
+    if (end == CHILD_CRASHED && !(is_open(attempt, suspect) && is_plugin(attempt, suspect)))
+        suspect = find_culprit(attempt, suspect, error);
+    if (!is_open(attempt, suspect))
+        return false;
+    const char *status = end == CHILD_FAILED ? "wrong" : end == CHILD_HUNG ? "hung" : "crashed";
+    settle(attempt, (size_t)suspect, status, error->message);
+    if (end == CHILD_HUNG)
+        g_hash_table_insert(attempt->sweep->hangs, (void *)attempt->settled[suspect]->keys.kernel,
+                            (void *)attempt->step->group->name);
+    return true;
+}
+
+struct results *sweep_run(const struct sweep *sweep, const struct step *step, struct error *error)
+{
+    guint count = step->cases->len;
+    g_autofree struct result_case **settled = g_new0(struct result_case *, count);
+    struct attempt attempt = {
+        .sweep = sweep, .step = step, .settled = settled, .error = {"the child sent no results"}};
+    do
+        settle_hung_kernels(&attempt);
+    while (make_attempt(&attempt, error));
+    for (guint i = 0; i < count; i++)
+        result_case_free(settled[i]);
+    if (!attempt.results)
+        error_prefix(error, "%s", step->group->name);
+    return attempt.results;
+}

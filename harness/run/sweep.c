@@ -1,0 +1,114 @@
+#include "harness/run/sweep.h"
+
+#include "harness/measure/stage.h"
+#include "harness/platform/memory.h"
+
+#define GIB 0x1p30
+
+void sweep_warn(const struct sweep *sweep, const char *text)
+{
+    if (g_hash_table_add(sweep->warned, (void *)g_intern_string(text)))
+        sweep->warn("%s", text);
+}
+
+static void check_threads(const struct sweep *sweep, const GArray *cases)
+{
+    for (guint i = 0; i < cases->len; i++) {
+        const struct case_keys *keys = &g_array_index(cases, struct planned_case, i).keys;
+        if (keys->workers == keys->threads_requested)
+            continue;
+        g_autofree char *text =
+            g_strdup_printf("--threads %zu runs on %zu: this process may use no more CPUs",
+                            keys->threads_requested, keys->workers);
+        sweep_warn(sweep, text);
+    }
+}
+
+static bool add_step(struct sweep *sweep, const struct group *group, GHashTable *datasets,
+                     struct error *error)
+{
+    struct step step = {group, group_cases(group, sweep->catalogue, sweep->topology, error), {0}};
+    if (!step.cases)
+        return false;
+    bool estimated = estimate_group(group, sweep->plan, step.cases->len, sweep->verify_only,
+                                    datasets, &step.estimate, error);
+    g_array_append_val(sweep->steps, step);
+    if (!estimated)
+        return false;
+    check_threads(sweep, step.cases);
+    if (step.estimate.bytes > (double)sweep->memory_limit)
+        return FAIL(error,
+                    "%s needs about %.2f GiB of memory, and %.2f GiB is %s: choose fewer "
+                    "vertices, instances or outputs",
+                    group->name, step.estimate.bytes / GIB, (double)sweep->memory_limit / GIB,
+                    sweep->memory == sweep->memory_limit ? "allowed by --memory" : "available");
+    return true;
+}
+
+bool sweep_open(struct sweep *sweep, struct error *error)
+{
+    const struct plan *plan = sweep->plan;
+    sweep->steps = g_array_new(FALSE, FALSE, sizeof(struct step));
+    sweep->hangs = g_hash_table_new(NULL, NULL);
+    sweep->warned = g_hash_table_new(NULL, NULL);
+    sweep->memory_limit = memory_available();
+    if (sweep->memory)
+        sweep->memory_limit = MIN(sweep->memory_limit, sweep->memory);
+    sweep->groups = plan_groups(plan, error);
+    sweep->topology = sweep->groups ? topology_load(error) : NULL;
+    if (!sweep->topology)
+        return false;
+    sweep->catalogue =
+        catalogue_create(true, (const char *const *)plan->plugins, plan->timeout, error);
+    if (!sweep->catalogue)
+        return false;
+    g_autoptr(GHashTable) datasets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (size_t i = sweep->shard; i < sweep->groups->len; i += MAX(sweep->shards, 1))
+        if (!add_step(sweep, sweep->groups->pdata[i], datasets, error))
+            return false;
+    return true;
+}
+
+void sweep_close(struct sweep *sweep)
+{
+    for (guint i = 0; i < sweep->steps->len; i++)
+        g_array_unref(g_array_index(sweep->steps, struct step, i).cases);
+    g_array_unref(sweep->steps);
+    g_hash_table_unref(sweep->hangs);
+    g_hash_table_unref(sweep->warned);
+    g_clear_pointer(&sweep->groups, g_ptr_array_unref);
+    g_clear_pointer(&sweep->topology, topology_free);
+    catalogue_free(sweep->catalogue);
+}
+
+struct hash_check {
+    const struct sweep *sweep;
+    const struct results *earlier;
+};
+
+static bool check_hashes(void *context, struct error *error)
+{
+    const struct hash_check *check = context;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < check->sweep->steps->len; i++) {
+        const struct group *group = g_array_index(check->sweep->steps, struct step, i).group;
+        if (!g_hash_table_add(seen, (void *)group->dataset))
+            continue;
+        struct group plainest = {.sources = group->sources, .job = {.instances = 1}};
+        struct stage *stage = stage_load(&plainest, check->sweep->plan, error);
+        bool same = stage && results_check_datasets(check->earlier, stage->datasets, error);
+        stage_free(stage);
+        if (!same)
+            return false;
+    }
+    return true;
+}
+
+bool sweep_check_datasets(const struct sweep *sweep, const struct results *earlier,
+                          struct error *error)
+{
+    struct hash_check check = {sweep, earlier};
+    int suspect;
+    return watchdog_run(&(struct child_job){.run = check_hashes, .context = &check}, &suspect,
+                        error) == CHILD_FINISHED;
+}

@@ -1,0 +1,2 @@
+subdir('repair')
+subdir('weights')

@@ -1,0 +1,45 @@
+/* What part of a body a joint is, going by the usual naming schemes: Mixamo, Unreal, Unity, VRM,
+ * Rigify, MakeHuman, 3ds Max Biped, Daz and their like. */
+#ifndef RIGGING_REPAIR_ROLES_H
+#define RIGGING_REPAIR_ROLES_H
+
+#include "datasets/rig.h"
+
+enum role {
+    ROLE_NONE, /* unknown, or a helper such as a twist joint, an IK target or the mark of an end */
+    ROLE_HIPS,
+    ROLE_SPINE,
+    ROLE_NECK,
+    ROLE_HEAD,
+    /* The rest have a side. */
+    ROLE_CLAVICLE,
+    ROLE_UPPER_ARM,
+    ROLE_FOREARM,
+    ROLE_HAND,
+    ROLE_THUMB,
+    ROLE_INDEX,
+    ROLE_MIDDLE,
+    ROLE_RING,
+    ROLE_LITTLE,
+    ROLE_THIGH,
+    ROLE_SHIN,
+    ROLE_FOOT,
+    ROLE_TOE,
+    ROLE_COUNT
+};
+
+enum role_side { SIDE_CENTRE, SIDE_LEFT, SIDE_RIGHT };
+
+struct joint_role {
+    enum role role;
+    enum role_side side;
+};
+
+/* One per joint, for g_free. Several joints may share a role, as those of a spine do. */
+struct joint_role *joint_roles(const struct rig *rig);
+
+/* The first joint of that role whose parent does not have it too, or -1. */
+int find_role(const struct rig *rig, const struct joint_role *roles, enum role role,
+              enum role_side side);
+
+#endif

@@ -1,0 +1,63 @@
+#include "rigging/weights/shape/figure.h"
+
+#include "rigging/repair/twins.h"
+
+/* NULL if there are none. */
+static bool *weighted_joints(const struct rig *rig)
+{
+    bool *used = NULL;
+    size_t count = rig->influence_offsets ? rig->influence_offsets[rig->vertex_count] : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (rig->influence_weights[i] > 0) {
+            used = used ? used : g_new0(bool, rig->joint_count);
+            used[rig->influence_joints[i]] = true;
+        }
+    }
+    return used;
+}
+
+struct figure *figure_create(const struct rig *rig, const uint32_t *groups, const bool *joints,
+                             struct error *error)
+{
+    g_autoptr(Figure) result = g_new0(struct figure, 1);
+    g_autofree bool *weighted = weighted_joints(rig);
+    result->rig = rig;
+    if (!surface_from_rig(&result->surface, rig, groups, error) ||
+        !bones_create(&result->bones, rig, &result->surface, joints ? joints : weighted, !joints,
+                      error))
+        return NULL;
+    result->roles = joint_roles(rig);
+    return g_steal_pointer(&result);
+}
+
+struct figure *figure_of_template(const struct rig *rig, struct error *error)
+{
+    g_autofree bool *weighted = weighted_joints(rig);
+    if (!weighted) {
+        error_set(error, "the template has no weights");
+        return NULL;
+    }
+    struct twins twins = twins_find(rig, false);
+    struct figure *result = figure_create(rig, twins.groups, weighted, error);
+    twins_free(&twins);
+    if (!result) {
+        error_prefix(error, "the template");
+        return NULL;
+    }
+    result->totals = g_new0(float, result->surface.vertex_count);
+    for (size_t v = 0; v < result->surface.vertex_count; v++) {
+        const uint32_t *offsets = rig->influence_offsets + result->surface.originals[v];
+        for (uint32_t i = offsets[0]; i < offsets[1]; i++)
+            result->totals[v] += rig->influence_weights[i];
+    }
+    return result;
+}
+
+void figure_free(struct figure *figure)
+{
+    surface_clear(&figure->surface);
+    bones_free(&figure->bones);
+    g_free(figure->roles);
+    g_free(figure->totals);
+    g_free(figure);
+}

@@ -1,0 +1,50 @@
+#include "support/columns.h"
+
+#include <libsmartcols.h>
+
+#include "support/text.h"
+
+struct columns {
+    struct libscols_table *table;
+    struct libscols_line *line;
+    size_t cells;
+};
+
+struct columns *columns_create(const char *headings)
+{
+    struct columns *columns = g_new0(struct columns, 1);
+    columns->table = scols_new_table();
+    scols_table_set_termforce(columns->table, SCOLS_TERMFORCE_NEVER);
+    scols_table_set_column_separator(columns->table, "  ");
+    scols_table_enable_noencoding(columns->table, 1);
+    g_auto(GStrv) names = g_strsplit(headings, "\t", -1);
+    for (char **name = names; *name; name++) {
+        int right = **name == '>';
+        scols_table_new_column(columns->table, *name + right, 0, right ? SCOLS_FL_RIGHT : 0);
+    }
+    return columns;
+}
+
+void columns_cell(struct columns *columns, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    size_t column = columns->cells++ % scols_table_get_ncols(columns->table);
+    if (column == 0)
+        columns->line = scols_table_new_line(columns->table, NULL);
+    scols_line_set_data(columns->line, column, text_visible(text));
+}
+
+void columns_print(struct columns *columns, const char *indent, FILE *stream)
+{
+    g_autofree char *text = NULL;
+    if (columns->cells && scols_print_table_to_string(columns->table, &text) == 0) {
+        g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+        for (char **line = lines; *line; line++)
+            fprintf(stream, "%s%s\n", indent, g_strchomp(*line));
+    }
+    scols_unref_table(columns->table);
+    g_free(columns);
+}

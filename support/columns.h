@@ -1,0 +1,19 @@
+/* A table for the terminal, aligned by libsmartcols. */
+#ifndef SUPPORT_COLUMNS_H
+#define SUPPORT_COLUMNS_H
+
+#include <glib.h>
+#include <stdio.h>
+
+struct columns;
+
+/* `headings` has a tab between columns. A '>' before a heading aligns its column to the right. */
+struct columns *columns_create(const char *headings);
+
+/* Fills the next cell, row by row. Any text is safe: it goes through text_visible. */
+G_GNUC_PRINTF(2, 3) void columns_cell(struct columns *columns, const char *format, ...);
+
+/* Prints the table with `indent` before each line, and frees it. With no rows, prints nothing. */
+void columns_print(struct columns *columns, const char *indent, FILE *stream);
+
+#endif

@@ -1,0 +1,16 @@
+/* JSON files as users save them, through cJSON. */
+#ifndef SUPPORT_JSON_FILE_H
+#define SUPPORT_JSON_FILE_H
+
+#include "support/error.h"
+
+#include <cJSON.h>
+
+/* The whole file as a tree, for cJSON_Delete; or NULL, with the file, the line and the cause. Takes
+ * a byte-order mark; refuses trailing text. */
+cJSON *json_read_file(const char *path, struct error *error);
+
+/* Indented, whole or not at all. */
+bool json_write_file(const char *path, const cJSON *json, struct error *error);
+
+#endif

@@ -1,0 +1,40 @@
+/* The values that rig files are made of, read strictly and written exactly. Lists of words end in
+ * NULL. `what` names a value in messages. */
+#ifndef SUPPORT_JSON_VALUES_H
+#define SUPPORT_JSON_VALUES_H
+
+#include "support/error.h"
+
+#include <cJSON.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* The index of `word`, or -1. `word` may be NULL. */
+int json_find_word(const char *const *words, const char *word);
+
+/* "a", "b" or "c" */
+struct word_list {
+    char text[128];
+};
+struct word_list json_list_words(const char *const *words);
+
+/* Finds the member that has one of `keys` and one of the cJSON `types`, or NULL. Fails if there are
+ * two that differ. */
+bool json_member(const cJSON *object, const char *const *keys, int types, const cJSON **member,
+                 struct error *error);
+
+/* Finite as a float. */
+bool json_float(const cJSON *value, const char *what, float *number, struct error *error);
+bool json_floats(const cJSON *list, const char *what, float *numbers, size_t count,
+                 struct error *error);
+bool json_integer(const cJSON *value, const char *what, int64_t least, int64_t most,
+                  int64_t *number, struct error *error);
+
+/* 16 numbers with a last row of 0 0 0 1, but for rounding, which is removed. */
+bool json_matrix(const cJSON *list, float matrix[16], struct error *error);
+
+/* cJSON would print a float with the 17 digits of a double. */
+void json_print_floats(FILE *stream, const float *numbers, size_t count);
+bool json_print_string(FILE *stream, const char *string, struct error *error);
+
+#endif
