@@ -30,9 +30,10 @@ commit = vcs_tag(input: 'commit.h.in', output: 'commit.h', fallback: 'unknown',
 harness_base_dep = declare_dependency(dependencies: [rig_dep, support_dep])
 subdir('platform')
 
-results_dependencies = [harness_base_dep, platform_dep]
+results_dependencies = [datasets_dep, platform_dep]
 results_dep = declare_dependency(
   link_with: static_library('results',
+    'plan/axes.c',
     'results/case.c',
     'results/fields.c',
     'results/merge.c',
@@ -57,12 +58,10 @@ measure_dep = declare_dependency(
     'measure/rating.c',
     'measure/schedule.c',
     'measure/stage.c',
-    'measure/watchdog.c',
     'measure/worker_count.c',
     'measure/workload.c',
     'plan/catalogue.c',
     'plan/group.c',
-    'plan/job.c',
     'plan/paths.c',
     'plan/plan.c',
     'plan/presets.c',

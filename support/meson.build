@@ -41,6 +41,7 @@ support_dep = declare_dependency(
     'columns.c',
     'output_folder.c',
     'text.c',
+    'watchdog.c',
     dependencies: [support_dependencies, dependency('smartcols', include_type: 'system')]),
   dependencies: support_dependencies,
 )

@@ -8,9 +8,9 @@
 #include "harness/compare/calibrate.h"
 #include "harness/compare/files.h"
 #include "harness/compare/formats.h"
-#include "harness/measure/watchdog.h"
 #include "support/json_file.h"
 #include "support/output_file.h"
+#include "support/watchdog.h"
 
 #define DEFAULT_THRESHOLD 1
 #define DEFAULT_BUDGET 2

@@ -3,10 +3,10 @@
 #include "datasets/dataset.h"
 #include "harness/cli/cli.h"
 #include "harness/cli/commands.h"
-#include "harness/measure/watchdog.h"
 #include "harness/plan/group.h"
 #include "harness/survey/dispatch.h"
 #include "harness/survey/kit.h"
+#include "support/watchdog.h"
 
 /* Enough that a failure loses little and that a split evens out; each costs a second or two. */
 #define USUAL_SHARDS 16

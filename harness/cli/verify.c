@@ -19,8 +19,7 @@ static int verify(struct sweep *sweep)
         drive_sweep(sweep, results, &(struct group_handlers){.show = print_group}, &error);
     guint declined = 0;
     for (guint i = 0; i < results->skipped->len; i++)
-        declined +=
-            strcmp(((struct result_case *)results->skipped->pdata[i])->status, "declined") == 0;
+        declined += ((struct result_case *)results->skipped->pdata[i])->status == STATUS_DECLINED;
     printf("\n%u ok, %u declined, %u not ok\n", results->cases->len, declined,
            results->skipped->len - declined);
     return judge_sweep(sweep, results, finished ? NULL : &error);

@@ -48,10 +48,11 @@ enum verdict judge_change(struct interval change, double threshold)
 static bool blame(struct compared_case *compared, enum verdict verdict,
                   const struct side_status sides[SIDES], enum side side)
 {
-    g_autofree char *reason = g_str_equal(sides[side].status, "absent")
-                                  ? g_strdup_printf("not in %s", side_names[side])
-                                  : g_strdup_printf("%s %s: %s", side_names[side],
-                                                    sides[side].status, sides[side].reason);
+    g_autofree char *reason =
+        sides[side].status == STATUS_ABSENT
+            ? g_strdup_printf("not in %s", side_names[side])
+            : g_strdup_printf("%s %s: %s", side_names[side], status_names[sides[side].status],
+                              sides[side].reason);
     compared->verdict = verdict;
     compared->change = (struct interval){NAN, NAN, NAN};
     compared->reason = g_intern_string(reason);
@@ -61,11 +62,11 @@ static bool blame(struct compared_case *compared, enum verdict verdict,
 bool judge_statuses(struct compared_case *compared, const struct side_status sides[SIDES])
 {
     for (int side = NEW; side >= BASE; side--)
-        if (result_case_is_finding(&(struct result_case){.status = sides[side].status}))
+        if (status_is_finding(sides[side].status))
             return blame(compared, VERDICT_WRONG, sides, side);
-    if (!g_str_equal(sides[BASE].status, "measured"))
+    if (sides[BASE].status != STATUS_MEASURED)
         return blame(compared, VERDICT_SKIPPED, sides, BASE);
-    if (!g_str_equal(sides[NEW].status, "measured"))
+    if (sides[NEW].status != STATUS_MEASURED)
         return blame(compared, VERDICT_MISSING, sides, NEW);
     return false;
 }

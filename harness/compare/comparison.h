@@ -57,9 +57,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
 
 enum verdict judge_change(struct interval change, double threshold);
 
-/* What became of one side: a status of struct result_case, or "absent". */
+/* What became of one side. */
 struct side_status {
-    const char *status, *reason;
+    enum status status;
+    const char *reason;
 };
 
 /* Gives the verdict and returns true, unless both sides were measured. */

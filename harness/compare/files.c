@@ -27,7 +27,7 @@ static void compare_case(const struct result_case *const results[SIDES],
     for (int side = BASE; side < SIDES; side++)
         sides[side] = results[side]
                           ? (struct side_status){results[side]->status, results[side]->reason}
-                          : (struct side_status){"absent", ""};
+                          : (struct side_status){STATUS_ABSENT, ""};
     if (judge_statuses(compared, sides) || !results[BASE] || !results[NEW])
         return;
 

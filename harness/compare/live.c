@@ -3,13 +3,13 @@
 #include <math.h>
 
 #include "harness/compare/round.h"
-#include "harness/measure/watchdog.h"
 #include "harness/measure/workload.h"
 #include "harness/platform/memory.h"
 #include "harness/run/estimate.h"
 #include "support/clock.h"
 #include "support/quantile.h"
 #include "support/text.h"
+#include "support/watchdog.h"
 
 static double percent_of(double log_ratio)
 {
@@ -62,9 +62,9 @@ static bool decide(struct round *round, const struct comparison *comparison, dou
                                              percent_of(ratio.high)};
         compared->verdict = judge_change(compared->change, comparison->threshold);
         /* NEW's time follows from the paired ratio, which is far steadier than either time. */
-        compared->ns_per_vertex[BASE] =
-            1e9 * quantile(append(base_seconds, result.seconds), count, 0.5) /
-            (double)(compared->keys.vertices * compared->keys.instances);
+        compared->ns_per_vertex[BASE] = 1e9 *
+                                        quantile(append(base_seconds, result.seconds), count, 0.5) /
+                                        case_vertices(&compared->keys);
         compared->ns_per_vertex[NEW] = compared->ns_per_vertex[BASE] * exp(ratio.centre);
     } while (compared->verdict == VERDICT_UNDECIDED && !last);
     explain_undecided(compared, error_rate);

@@ -5,10 +5,10 @@
 
 #include "harness/compare/arena.h"
 #include "harness/compare/placement.h"
-#include "harness/measure/watchdog.h"
 #include "harness/measure/workload.h"
 #include "support/clock.h"
 #include "support/quantile.h"
+#include "support/watchdog.h"
 
 /* scripts/benchmarks/regression-gate shows the effect of these. Samples are so short that most
  * escape interrupts, and that a pair sees one state of a shared core. Short rounds settle a clear
@@ -153,7 +153,7 @@ static void finish_side(struct bench *bench, const struct round *round, enum sid
         workload_verify_again(bench->workloads[side], result);
     cJSON *message = cJSON_CreateObject();
     cJSON_AddNumberToObject(message, "side", side);
-    cJSON_AddStringToObject(message, "status", result->status);
+    cJSON_AddNumberToObject(message, "status", result->status);
     cJSON_AddStringToObject(message, "reason", result->reason);
     cJSON_AddNumberToObject(message, "workers", (double)result->keys.workers);
     watchdog_send(message);
@@ -238,10 +238,10 @@ static const char *text(const cJSON *message, const char *key)
 static void receive(void *pointer, const cJSON *message)
 {
     struct round_result *result = ((struct context *)pointer)->result;
-    if (text(message, "status")) {
+    if (text(message, "reason")) {
         enum side side = (int)number(message, "side");
         result->sides[side] =
-            (struct side_status){text(message, "status"), text(message, "reason")};
+            (struct side_status){(enum status)number(message, "status"), text(message, "reason")};
         result->workers = MAX(result->workers, (size_t)number(message, "workers"));
         return;
     }
@@ -252,7 +252,7 @@ static void receive(void *pointer, const cJSON *message)
 
 bool round_run(const struct round *round, struct round_result *result, struct error *error)
 {
-    *result = (struct round_result){.sides = {{"absent", ""}, {"absent", ""}}};
+    *result = (struct round_result){.sides = {{STATUS_ABSENT, ""}, {STATUS_ABSENT, ""}}};
     for (int side = NEW; side >= BASE; side--) {
         const struct catalogue_entry *entry = round->sides[side].kernel;
         if (entry && entry->broken) {
@@ -265,12 +265,12 @@ bool round_run(const struct round *round, struct round_result *result, struct er
     enum child_end end =
         watchdog_run(&(struct child_job){run_child, receive, NULL, &context}, &suspect, error);
     if ((end == CHILD_CRASHED || end == CHILD_HUNG) && suspect != NO_SUSPECT) {
-        result->sides[suspect] = (struct side_status){end == CHILD_HUNG ? "hung" : "crashed",
-                                                      g_intern_string(error->message)};
+        result->sides[suspect] = (struct side_status){
+            end == CHILD_HUNG ? STATUS_HUNG : STATUS_CRASHED, g_intern_string(error->message)};
         return true;
     }
     for (int side = BASE; end == CHILD_FINISHED && side < SIDES; side++)
-        if (g_str_equal(result->sides[side].status, "failed"))
+        if (result->sides[side].status == STATUS_FAILED)
             return FAIL(error, "%s: %s", side_names[side], result->sides[side].reason);
     return end == CHILD_FINISHED;
 }

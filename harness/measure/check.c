@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "harness/measure/watchdog.h"
+#include "support/watchdog.h"
 
 /* A sample is about this many vertices, or all of a smaller case. */
 #define SAMPLE_VERTICES 100000

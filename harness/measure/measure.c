@@ -3,10 +3,10 @@
 #include <malloc.h>
 
 #include "harness/measure/benchmark.h"
-#include "harness/measure/watchdog.h"
 #include "harness/measure/workload.h"
 #include "harness/platform/counters.h"
 #include "support/clock.h"
+#include "support/watchdog.h"
 
 #define STALL_FACTOR 4
 
@@ -163,7 +163,7 @@ static void add_case(struct batch *batch, size_t index, struct result_case **res
                                 workload_bytes(batch->contenders[batch->count - 1].workload))
         finish_batch(batch);
     struct workload *workload = create_workload(batch, index, result);
-    if (strcmp((*result)->status, "failed") == 0 && batch->count > 1) {
+    if ((*result)->status == STATUS_FAILED && batch->count > 1) {
         result_case_free(*result);
         finish_batch(batch);
         workload = create_workload(batch, index, result);

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "harness/measure/schedule.h"
-#include "harness/measure/watchdog.h"
 #include "harness/measure/workload.h"
 #include "support/clock.h"
+#include "support/watchdog.h"
 
 /* A shorter step would measure the clock and the call. */
 #define LEAST_STEP 256

@@ -2,8 +2,8 @@
 #ifndef HARNESS_MEASURE_RATING_H
 #define HARNESS_MEASURE_RATING_H
 
-#include "harness/plan/job.h"
 #include "harness/platform/limits.h"
+#include "harness/results/results.h"
 
 /* Both measure the limits that are not known yet, so call them while nothing else runs. */
 

@@ -4,6 +4,8 @@
 
 #include "harness/plan/group.h"
 #include "harness/platform/workers.h"
+#include "harness/results/results.h"
+#include "harness/verify/outputs.h"
 
 /* Iterations alternate between this many poses of each instance. */
 #define FRAMES 2

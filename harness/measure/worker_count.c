@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "harness/measure/watchdog.h"
 #include "harness/measure/workload.h"
 #include "support/clock.h"
 #include "support/quantile.h"
+#include "support/watchdog.h"
 
 /* More workers must be this much faster, since their time varies more than one worker's. */
 #define LEAST_GAIN 1.15

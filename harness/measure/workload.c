@@ -5,11 +5,11 @@
 
 #include "harness/measure/check.h"
 #include "harness/measure/ledger.h"
-#include "harness/measure/watchdog.h"
 #include "harness/measure/worker_count.h"
 #include "harness/platform/memory.h"
 #include "support/clock.h"
 #include "support/quantile.h"
+#include "support/watchdog.h"
 
 #define MOST_PALETTE_BYTES ((size_t)1 << 30)
 
@@ -39,9 +39,9 @@ static const char *intern_foreign(const char *text, size_t most)
     return g_intern_string(valid);
 }
 
-static bool skip(struct result_case *result, const char *status, const char *reason)
+static bool skip(struct result_case *result, enum status status, const char *reason)
 {
-    result->status = g_intern_static_string(status);
+    result->status = status;
     result->reason = intern_foreign(*reason ? reason : "it gave no reason", sizeof(struct error));
     return false;
 }
@@ -96,7 +96,7 @@ static bool bind_parts(struct workload *workload, struct result_case *result)
         skinlab_status status = bind_part(workload, i, bound, &message, &seconds);
         if (status == SKINLAB_OK) {
             if (bound_fault(*bound))
-                return skip(result, "wrong", bound_fault(*bound));
+                return skip(result, STATUS_WRONG, bound_fault(*bound));
             workload->bound_bytes += (*bound)->bytes;
             continue;
         }
@@ -105,8 +105,9 @@ static bool bind_parts(struct workload *workload, struct result_case *result)
         if (stage->part_count > 1)
             error_prefix(&reason, "%s", stage->parts[i].name);
         if (status == SKINLAB_NO_MEMORY || workload->ledger.refused)
-            return skip(result, "failed", reason.message);
-        return skip(result, status == SKINLAB_DECLINED ? "declined" : "wrong", reason.message);
+            return skip(result, STATUS_FAILED, reason.message);
+        return skip(result, status == SKINLAB_DECLINED ? STATUS_DECLINED : STATUS_WRONG,
+                    reason.message);
     }
     result->bind_ns = seconds * 1e9;
     return true;
@@ -120,7 +121,7 @@ static bool check_own_memory(const struct workload *workload, struct result_case
     if (known > 0 && known >= workload->bound_bytes / 2)
         return true;
     if (stage->job.cache == CACHE_COLD)
-        return skip(result, "declined",
+        return skip(result, STATUS_DECLINED,
                     "its memory is not from options->allocator, so it cannot be evicted");
     if (stage->bytes > HUGE_PAGE)
         g_ptr_array_add(
@@ -178,17 +179,17 @@ static bool prepare(struct workload *workload, const struct workload_request *re
     if (entry->broken)
         return skip(result, entry->broken, entry->description);
     if (!stage_pose(binding->stage, entry->method, &reason))
-        return skip(result, "declined", reason.message);
+        return skip(result, STATUS_DECLINED, reason.message);
     watchdog_blame(workload->suspect, "loading", binding->stage->patience);
     workload->kernel = request->kernel ? request->kernel : catalogue_load(entry, &reason);
     if (!workload->kernel)
-        return skip(result, "failed", reason.message);
+        return skip(result, STATUS_FAILED, reason.message);
     if (!bind_parts(workload, result) || !check_own_memory(workload, result))
         return false;
 
     size_t workers = MIN(result->keys.workers, binding->stage->workers->count);
     if (!create_palettes(workload, workers, &reason))
-        return skip(result, "failed", reason.message);
+        return skip(result, STATUS_FAILED, reason.message);
     if (workers > 1 && !request->equal_shares)
         binding->profiles = profiles_measure(binding, workload->suspect);
     if (entry->threaded)
@@ -196,7 +197,7 @@ static bool prepare(struct workload *workload, const struct workload_request *re
     workload->schedule = schedule_create(binding, workers);
     if (!request->verified && !check_schedule(binding, workload->schedule, workload->suspect, true,
                                               &result->max_error, &reason))
-        return skip(result, "wrong", reason.message);
+        return skip(result, STATUS_WRONG, reason.message);
     account(workload, result);
     return true;
 }
@@ -342,6 +343,6 @@ void workload_verify_again(struct workload *workload, struct result_case *result
     struct error reason;
     if (!check_schedule(&workload->binding, workload->schedule, workload->suspect, false,
                         &result->max_error, &reason))
-        skip(result, "wrong", reason.message);
+        skip(result, STATUS_WRONG, reason.message);
     watchdog_blame(NO_SUSPECT, "the harness", 0);
 }

@@ -19,8 +19,8 @@ struct workload_request {
 
 /* Binds the kernel and verifies its output. Returns NULL unless it may be timed. Either way
  * *result is a new case, with its keys complete: it has the status and reason, or else max_error,
- * one sample of bind_ns, the choice, and the bytes and flops. The status "failed" means that memory
- * ran out. */
+ * one sample of bind_ns, the choice, and the bytes and flops. The status STATUS_FAILED means that
+ * memory ran out. */
 struct workload *workload_create(struct stage *stage, const struct workload_request *request,
                                  struct result_case **result);
 /* Accepts NULL. */

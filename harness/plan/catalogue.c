@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "harness/measure/watchdog.h"
+#include "support/watchdog.h"
 
 /* Where the descriptor of ABI 1 first ended. Later ones are longer. */
 #define LEAST_DESCRIPTOR_SIZE (offsetof(skinlab_kernel, release) + sizeof(void (*)(void)))
@@ -82,7 +82,7 @@ static void add_built_in(struct catalogue *catalogue)
         };
         add_entry(catalogue, entry);
         if (strcmp(entry.name, "auto") == 0) {
-            entry.name = g_intern_static_string("threaded");
+            entry.name = g_intern_static_string(THREADED_KERNEL);
             entry.description = g_intern_static_string("auto, on as many workers as pay off");
             entry.threaded = true;
             add_entry(catalogue, entry);
@@ -163,7 +163,7 @@ static bool add_plugin(struct catalogue *catalogue, const char *plugin, double t
               (struct catalogue_entry){.name = intern_valid(name),
                                        .description = intern_valid(error->message),
                                        .plugin = probe.plugin,
-                                       .broken = end == CHILD_HUNG ? "hung" : "crashed"});
+                                       .broken = end == CHILD_HUNG ? STATUS_HUNG : STATUS_CRASHED});
     return true;
 }
 

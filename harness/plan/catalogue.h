@@ -5,8 +5,7 @@
 
 #include <glib.h>
 
-#include "kernels/skinlab.h"
-#include "support/error.h"
+#include "harness/plan/case.h"
 
 /* Strings are interned. */
 struct catalogue_entry {
@@ -17,9 +16,9 @@ struct catalogue_entry {
     bool threaded;      /* `auto`, on as many workers as pay off */
     const char *plugin; /* its path, or NULL for a built-in kernel */
     size_t index;       /* in the list that skinlab_kernels returns */
-    /* NULL; or "crashed" or "hung" where the entry stands for a plugin that did so on loading. It
+    /* 0; or crashed or hung, where the entry stands for a plugin that did so on loading. It
      * then has the file's name, and the description says what happened. */
-    const char *broken;
+    enum status broken;
 };
 
 struct catalogue {

@@ -62,7 +62,7 @@ static void add_group(struct expansion *expansion, const struct selection *sweep
     g_autoptr(GString) dataset = g_string_new(sweep->scene ? "scene:" : "");
     for (guint i = 0; i < count; i++)
         g_string_append_printf(dataset, "%s%s", i ? "+" : "", sources[i].name);
-    const char *name = intern_taken(g_strconcat(dataset->str, job->name, NULL));
+    const char *name = intern_taken(g_strconcat(dataset->str, job_name(job), NULL));
     struct group *group = g_hash_table_lookup(expansion->by_name, name);
     if (!group) {
         group = g_new(struct group, 1);
@@ -79,7 +79,7 @@ static void add_group(struct expansion *expansion, const struct selection *sweep
 static bool expand_sweep(struct expansion *expansion, const struct selection *sweep,
                          struct error *error)
 {
-    g_autoptr(GArray) jobs = sweep_jobs(sweep, error);
+    g_autoptr(GArray) jobs = selection_jobs(sweep, error);
     g_autoptr(GArray) sources = jobs ? sweep_sources(expansion, sweep, error) : NULL;
     if (!sources)
         return false;
@@ -187,11 +187,11 @@ static void add_case(GArray *cases, const struct group *group, const struct cata
         .kernel = kernel->name,
         .method = method_name(kernel->method),
         .dataset = group->dataset,
+        .job = group->job,
         .threads_requested = requested,
         /* More workers than CPUs would measure the scheduler. */
         .workers = MIN(requested, topology_max_workers(topology, PIN_COMPACT)),
     };
-    job_to_keys(&group->job, &planned.keys);
     g_array_append_val(cases, planned);
 }
 

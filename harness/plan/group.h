@@ -3,8 +3,8 @@
 #ifndef HARNESS_PLAN_GROUP_H
 #define HARNESS_PLAN_GROUP_H
 
+#include "harness/plan/case.h"
 #include "harness/plan/catalogue.h"
-#include "harness/plan/job.h"
 #include "harness/plan/plan.h"
 
 /* Both are interned. */

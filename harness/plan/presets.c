@@ -3,6 +3,7 @@
 
 /* clang-format off */
 #define WITH(flag, ...) .values[SELECT_##flag] = (char *[]){__VA_ARGS__, NULL}
+#define ON(axis, ...) .values[SELECT_AXES + AXIS(axis)] = (char *[]){__VA_ARGS__, NULL}
 
 /* The kind of kernel that engines ship, and beside it the widest steps of the ladder. */
 #if defined(__x86_64__)
@@ -20,7 +21,7 @@
 /* A plot needs cases that differ in one setting, so most sweeps vary the default humanoid. */
 static const struct selection quick[] = {
     {WITH(DATASET, "humanoid", "humanoid:vertices=1k..4096k")},
-    {WITH(DATASET, "humanoid"), WITH(OUTPUTS, "normals")},
+    {WITH(DATASET, "humanoid"), ON(outputs, "normals")},
 };
 
 static const struct selection full[] = {
@@ -28,24 +29,24 @@ static const struct selection full[] = {
     {WITH(DATASET, "humanoid:vertices=250..16M", "humanoid:vertices=2k..128k"),
      WITH(KERNEL, "auto"), WITH(THREADS, "1,max")},
     {WITH(DATASET, "humanoid:vertices=64k", "humanoid:vertices=4096k"), WITH(KERNEL, ENGINE, "auto"),
-     WITH(THREADS, "1..max"), WITH(PIN, "cores,compact,spread,none")},
+     WITH(THREADS, "1..max"), ON(pin, "cores,compact,spread,none")},
     {WITH(DATASET, "humanoid"), WITH(KERNEL, LADDER_TOP, "auto,threaded"),
-     WITH(INSTANCES, "10,100,1000")},
-    {WITH(DATASET, "humanoid"), MAIN_KERNELS, WITH(ORDER, "clustered,shuffled")},
+     ON(instances, "10,100,1000")},
+    {WITH(DATASET, "humanoid"), MAIN_KERNELS, ON(order, "clustered,shuffled")},
     {WITH(DATASET, "humanoid:influences=1", "humanoid:influences=2", "humanoid:influences=8",
           "tube", "random"), MAIN_KERNELS},
-    {WITH(DATASET, "humanoid"), MAIN_KERNELS, WITH(OUTPUTS, "positions,normals,tangents"),
-     WITH(LAYOUT, "packed,interleaved")},
-    {WITH(DATASET, "humanoid"), MAIN_KERNELS, WITH(CACHE, "cold")},
+    {WITH(DATASET, "humanoid"), MAIN_KERNELS, ON(outputs, "positions,normals,tangents"),
+     ON(layout, "packed,interleaved")},
+    {WITH(DATASET, "humanoid"), MAIN_KERNELS, ON(cache, "cold")},
 };
 
 static const struct selection survey[] = {
     {WITH(DATASET, "humanoid")},
     {WITH(DATASET, "humanoid:vertices=1k..16M"), WITH(KERNEL, ENGINE, "auto,threaded")},
-    {WITH(DATASET, "humanoid"), WITH(KERNEL, "auto"), WITH(INSTANCES, "1000"),
+    {WITH(DATASET, "humanoid"), WITH(KERNEL, "auto"), ON(instances, "1000"),
      WITH(THREADS, "1..max")},
-    {WITH(DATASET, "humanoid"), MAIN_KERNELS, WITH(OUTPUTS, "normals"),
-     WITH(LAYOUT, "packed,interleaved")},
+    {WITH(DATASET, "humanoid"), MAIN_KERNELS, ON(outputs, "normals"),
+     ON(layout, "packed,interleaved")},
     {WITH(DATASET, "random"), MAIN_KERNELS},
 };
 /* clang-format on */

@@ -2,24 +2,15 @@
 
 #include "datasets/spec.h"
 
-static const struct {
+static const struct flag {
     const char *name, *value, *help;
 } flags[SELECT_FLAG_COUNT] = {
     [SELECT_KERNEL] = {"kernel", "LIST", "Names or globs; by default all"},
     [SELECT_DATASET] =
         {"dataset", "SPEC",
          "A rig folder, a model file, or as humanoid:vertices=1k..16M; one per flag"},
-    [SELECT_OUTPUTS] = {"outputs", "LIST", "positions, normals, tangents"},
-    [SELECT_LAYOUT] = {"layout", "LIST", "packed, interleaved"},
-    [SELECT_NORMALS] = {"normals", "LIST", "unit, raw, inverse-transpose"},
-    [SELECT_ORDER] = {"order", "LIST", "authored, clustered, shuffled"},
-    [SELECT_MAX_INFLUENCES] = {"max-influences", "LIST", "Trim each vertex to so many influences"},
-    [SELECT_INSTANCES] = {"instances", "LIST", "Crowd sizes"},
     [SELECT_THREADS] = {"threads", "LIST",
                         "Counts, max, or as 1..max; by default 1, and max for threaded"},
-    [SELECT_PIN] = {"pin", "LIST", "cores, compact, spread, none"},
-    [SELECT_CACHE] = {"cache", "LIST", "warm, cold"},
-    [SELECT_MAX_ISA] = {"max-isa", "LIST", "native, scalar, sse, avx2, avx512"},
     [SELECT_PLUGIN] = {"plugin", "FILE", "A shared object with more kernels; one per flag"},
     [SELECT_TOLERANCE] = {"tolerance", "FACTOR", "On the tolerance, to admit lossy kernels"},
     [SELECT_REPETITIONS] = {"repetitions", "N", "Per case"},
@@ -29,9 +20,18 @@ static const struct {
     [SELECT_PLAN] = {"plan", "FILE", "A JSON plan"},
 };
 
+static struct flag flag_of(enum selection_flag flag)
+{
+    if (flags[flag].name)
+        return flags[flag];
+    const struct axis *axis = &axes[flag - SELECT_AXES];
+    g_autofree char *values = axis->help ? NULL : g_strjoinv(", ", (char **)axis->values);
+    return (struct flag){axis->flag, "LIST", axis->help ? axis->help : g_intern_string(values)};
+}
+
 const char *selection_flag_name(enum selection_flag flag)
 {
-    return flags[flag].name;
+    return flag_of(flag).name;
 }
 
 const GOptionEntry *selection_flags(struct selection *selection)
@@ -39,12 +39,12 @@ const GOptionEntry *selection_flags(struct selection *selection)
     static GOptionEntry entries[SELECT_FLAG_COUNT + 2];
     GOptionEntry *entry = entries;
     for (int flag = 0; flag < SELECT_FLAG_COUNT; flag++) {
-        *entry++ = (GOptionEntry){.long_name = flags[flag].name,
+        *entry++ = (GOptionEntry){.long_name = flag_of(flag).name,
                                   .arg = G_OPTION_ARG_FILENAME_ARRAY,
                                   .arg_data = &selection->values[flag],
-                                  .description = flags[flag].help,
-                                  .arg_description = flags[flag].value};
-        if (flag == SELECT_INSTANCES)
+                                  .description = flag_of(flag).help,
+                                  .arg_description = flag_of(flag).value};
+        if (flag == SELECT_DATASET)
             *entry++ = (GOptionEntry){.long_name = "scene",
                                       .arg_data = &selection->scene,
                                       .description = "Skin all the datasets in turn, as one case"};
@@ -82,8 +82,8 @@ bool selection_count(enum selection_flag flag, const char *text, size_t most, si
 {
     uint64_t number;
     if (!spec_parse_count(text, &number) || number < 1 || number > most)
-        return FAIL(error, "--%s takes a whole number from 1 to %zu%s, not '%s'", flags[flag].name,
-                    most, flag == SELECT_THREADS ? ", or max" : "", text);
+        return FAIL(error, "--%s takes a whole number from 1 to %zu%s, not '%s'",
+                    flag_of(flag).name, most, flag == SELECT_THREADS ? ", or max" : "", text);
     *count = number;
     return true;
 }
@@ -95,5 +95,35 @@ bool selection_choice(enum selection_flag flag, const char *text, const char *co
         if (g_ascii_strcasecmp(choices[*index], text) == 0)
             return true;
     g_autofree char *valid = g_strjoinv(", ", (char **)choices);
-    return FAIL(error, "--%s takes one of %s, not '%s'", flags[flag].name, valid, text);
+    return FAIL(error, "--%s takes one of %s, not '%s'", flag_of(flag).name, valid, text);
+}
+
+static bool add_jobs(const struct selection *sweep, size_t axis, struct job job, GArray *jobs,
+                     struct error *error)
+{
+    if (axis == AXIS_COUNT) {
+        g_array_append_val(jobs, job);
+        return jobs->len <= MOST_GROUPS ||
+               FAIL(error, "the selection has over %d combinations: shorten a list", MOST_GROUPS);
+    }
+    enum selection_flag flag = (enum selection_flag)(SELECT_AXES + axis);
+    g_auto(GStrv) list = selection_list(sweep, flag);
+    if (!*list)
+        return add_jobs(sweep, axis + 1, job, jobs, error);
+    for (char **text = list; *text; text++) {
+        size_t value;
+        if (axes[axis].values ? !selection_choice(flag, *text, axes[axis].values, &value, error)
+                              : !selection_count(flag, *text, axes[axis].most, &value, error))
+            return false;
+        job_set(&job, axis, (unsigned)value);
+        if (!add_jobs(sweep, axis + 1, job, jobs, error))
+            return false;
+    }
+    return true;
+}
+
+GArray *selection_jobs(const struct selection *sweep, struct error *error)
+{
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
+    return add_jobs(sweep, 0, job_default(), jobs, error) ? g_steal_pointer(&jobs) : NULL;
 }

@@ -4,22 +4,14 @@
 
 #include <glib.h>
 
-#include "support/error.h"
+#include "harness/plan/axes.h"
 
 enum selection_flag {
     /* Each sweep of a plan has its own. */
     SELECT_KERNEL,
     SELECT_DATASET,
-    SELECT_OUTPUTS,
-    SELECT_LAYOUT,
-    SELECT_NORMALS,
-    SELECT_ORDER,
-    SELECT_MAX_INFLUENCES,
-    SELECT_INSTANCES,
-    SELECT_THREADS,
-    SELECT_PIN,
-    SELECT_CACHE,
-    SELECT_MAX_ISA,
+    SELECT_AXES, /* and on, a flag for each axis */
+    SELECT_THREADS = SELECT_AXES + AXIS_COUNT,
     /* One for the whole plan. */
     SELECT_PLUGIN,
     SELECT_TOLERANCE,
@@ -52,6 +44,12 @@ bool selection_count(enum selection_flag flag, const char *text, size_t most, si
                      struct error *error);
 bool selection_choice(enum selection_flag flag, const char *text, const char *const *choices,
                       size_t *index, struct error *error);
+
+/* In one plan. */
+#define MOST_GROUPS 100000
+
+/* The product of the lists on every axis, as an array of struct job. */
+GArray *selection_jobs(const struct selection *sweep, struct error *error);
 
 void selection_clear(struct selection *selection);
 typedef struct selection Selection;

@@ -72,7 +72,7 @@ struct plot *sweep_plot(const GPtrArray *sweep, enum setting setting, const char
         plot_create(PLOT_LINES, title, case_about(case_at(sweep->pdata[0], 0), setting));
     plot_time_axis(plot);
     plot->position.label = axis;
-    plot->position.log = setting & (SETTING_VERTICES | SETTING_INSTANCES);
+    plot->position.log = setting & (SETTING_VERTICES | SETTING(instances));
     g_autoptr(GPtrArray) steps = plot->position.log ? NULL : add_steps(plot, sweep, setting);
     for (guint c = 0; c < sweep->len; c++) {
         const GPtrArray *curve = sweep->pdata[c];

@@ -37,7 +37,7 @@ static int by_speed(const void *a, const void *b)
 static double work_of(const GArray *heat)
 {
     const struct case_keys *keys = &entrant_at(heat, 0)->best->keys;
-    return (double)keys->vertices * (double)keys->instances;
+    return case_vertices(keys);
 }
 
 static int by_reach(const void *a, const void *b, void *cores)
@@ -65,7 +65,7 @@ GPtrArray *fleet_heats(const GPtrArray *machines, enum cores cores)
             const struct result_case *best = best_case(contest, cores, whole);
             if (!best)
                 continue;
-            const char *job = phrase("%s\n%s", case_about(best, SETTING_THREADS | SETTING_PIN),
+            const char *job = phrase("%s\n%s", case_about(best, SETTING_THREADS | SETTING(pin)),
                                      dataset_hash(machine->results, best));
             GArray *heat = g_hash_table_lookup(by_job, job);
             if (!heat) {

@@ -91,8 +91,8 @@ static void show(struct document *document, const struct league *league, const G
         return;
     const struct result_case *sample = entrant_at(heat, 0)->best;
     document_section(document, league->title);
-    find_leader(document, league, heat, case_brief(sample, SETTING_THREADS | SETTING_PIN));
-    draw(document, league, heat, case_about(sample, SETTING_THREADS | SETTING_PIN));
+    find_leader(document, league, heat, case_brief(sample, SETTING_THREADS | SETTING(pin)));
+    draw(document, league, heat, case_about(sample, SETTING_THREADS | SETTING(pin)));
 
     struct table *table = TABLE("Rank", "Machine", "Kernel", "Workers", league->unit, "Spread");
     if (league->priced)

@@ -5,7 +5,7 @@
 
 static const char *reason_key(const struct result_case *result, unsigned with_reason)
 {
-    return phrase("%s\n%s\n%s", result->keys.kernel, result->status,
+    return phrase("%s\n%s\n%s", result->keys.kernel, status_names[result->status],
                   with_reason ? result->reason : "");
 }
 
@@ -19,10 +19,11 @@ static void show_skipped(struct document *document, const GPtrArray *skipped, GH
         const GPtrArray *cases = verdicts->pdata[i];
         const struct result_case *first = cases->pdata[0];
         const char *count = text_plural(cases->len, "case"), *kernel = first->keys.kernel;
-        if (strcmp(first->status, "declined") == 0)
+        if (first->status == STATUS_DECLINED)
             g_ptr_array_add(declines, (void *)phrase("%s (%s)", kernel, count));
         else
-            g_ptr_array_add(faults, (void *)phrase("%s (%s in %s)", kernel, first->status, count));
+            g_ptr_array_add(faults, (void *)phrase("%s (%s in %s)", kernel,
+                                                   status_names[first->status], count));
     }
     if (faults->len)
         document_warning(document, "Kernels that failed, and were not timed there: %s.",
@@ -38,7 +39,7 @@ static void show_skipped(struct document *document, const GPtrArray *skipped, GH
         const GPtrArray *cases = reasons->pdata[i];
         const struct result_case *first = cases->pdata[0];
         table_kernel(table, first->keys.kernel, first->keys.kernel);
-        table_text(table, first->status);
+        table_text(table, status_names[first->status]);
         table_text(table, first->reason);
         table_number(table, cases->len, phrase("%u", cases->len));
         table_text(table, case_about(first, 0));

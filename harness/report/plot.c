@@ -46,12 +46,12 @@ void plot_series(struct plot *plot, const char *label, struct look look)
     g_array_append_val(plot->series, series);
 }
 
-static bool can_show(const struct axis *axis, double value)
+static bool can_show(const struct plot_axis *axis, double value)
 {
     return fabs(value) < 1e30 && (!axis->log || value > 1e-30);
 }
 
-void axis_widen(struct axis *axis, double value)
+void axis_widen(struct plot_axis *axis, double value)
 {
     if (!can_show(axis, value))
         return;
@@ -107,7 +107,7 @@ static void declare(GString *input, const char *count, guint size, const char *c
         g_string_append_printf(input, "array %s[%u]\n", *arrays, size + 1);
 }
 
-static void write_axis(GString *input, const char *name, const struct axis *axis)
+static void write_axis(GString *input, const char *name, const struct plot_axis *axis)
 {
     set_text(input, phrase("%s_label", name), axis->label, LONGEST_LINE);
     set_number(input, phrase("%s_least", name), axis->least);

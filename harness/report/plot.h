@@ -14,7 +14,7 @@ enum plot_kind {
 
 #define PLOT_NOTES 3
 
-struct axis {
+struct plot_axis {
     const char *label;
     bool log;
     double least, most; /* of the points and ticks */
@@ -43,7 +43,7 @@ struct plot {
     const char *title, *subtitle;
     const char *footnote; /* or NULL */
     const char *note_headings[PLOT_NOTES];
-    struct axis position, value;
+    struct plot_axis position, value;
     GArray *series, *points, *ticks, *guides;
 };
 
@@ -57,7 +57,7 @@ void plot_tick(struct plot *plot, struct tick tick);
 void plot_guide(struct plot *plot, struct guide guide);
 
 /* Makes the axis reach the value. */
-void axis_widen(struct axis *axis, double value);
+void axis_widen(struct plot_axis *axis, double value);
 
 /* Writes NAME.svg and NAME.png into `folder`. `scripts` is an absolute path. */
 bool plot_draw(const struct plot *plot, const char *scripts, const char *folder, const char *name,

@@ -9,7 +9,7 @@ static const cJSON *limits_for(const struct results *results, const struct resul
     const cJSON *limits;
     cJSON_ArrayForEach (limits, results_info(results, "limits")) {
         if (member_number(limits, "workers") == (double)result->keys.workers &&
-            member_text(limits, "pin") == result->keys.pin)
+            member_text(limits, "pin") == job_text(&result->keys.job, AXIS(pin)))
             return limits;
     }
     return NULL;
@@ -59,7 +59,7 @@ static void draw_roofline(struct document *document, const GPtrArray *contest,
     plot->footnote = "Each kernel's own flops: higher is busier, not faster. " ERROR_BARS;
     for (guint i = 0; i < contest->len; i++) {
         const struct result_case *result = contest->pdata[i];
-        if (case_is(result, "threaded"))
+        if (case_chooses_workers(&result->keys))
             continue;
         double flops_per_vertex = result->flops * result->ns_per_vertex / result->real_ns;
         plot_series(plot, case_label(result), kernel_look(result->keys.kernel));

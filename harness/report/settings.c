@@ -8,18 +8,18 @@ static const struct topic {
     const char *name, *section, *axis;
     const char *before, *after; /* a value, in a sentence */
 } topics[] = {
-    {SETTING_INSTANCES, "crowd", "Crowds", "instances, each with its own pose and output",
+    {SETTING(instances), "crowd", "Crowds", "instances, each with its own pose and output",
      "a crowd of ", ""},
-    {SETTING_ORDER, "order", "Vertex order", "vertex order", "", " order"},
+    {SETTING(order), "order", "Vertex order", "vertex order", "", " order"},
     {SETTING_INFLUENCES, "influences", "Influence count", "most influences on a vertex",
      "influences up to ", ""},
-    {SETTING_MAX_INFLUENCES, "max-influences", "Trimmed influences", "influences kept", "",
+    {SETTING(max_influences), "max-influences", "Trimmed influences", "influences kept", "",
      " of the influences"},
-    {SETTING_OUTPUTS, "outputs", "Outputs", "outputs, each with those before it", "", ""},
-    {SETTING_LAYOUT, "layout", "Output layout", "layout", "", " output"},
-    {SETTING_NORMALS, "normals", "Rule for normals", "rule", "", " normals"},
-    {SETTING_CACHE, "cache", "Cold caches", "caches at the start of a frame", "", " caches"},
-    {SETTING_MAX_ISA, "isa", "Instruction set", "widest instruction set allowed", "",
+    {SETTING(outputs), "outputs", "Outputs", "outputs, each with those before it", "", ""},
+    {SETTING(layout), "layout", "Output layout", "layout", "", " output"},
+    {SETTING(normals), "normals", "Rule for normals", "rule", "", " normals"},
+    {SETTING(cache), "cache", "Cold caches", "caches at the start of a frame", "", " caches"},
+    {SETTING(max_isa), "isa", "Instruction set", "widest instruction set allowed", "",
      " instructions"},
 };
 

@@ -9,7 +9,7 @@ static double working_set(const struct result_case *result)
 {
     if (result->working_set > 0)
         return result->working_set;
-    return (result->bytes_per_vertex + sizeof(float[3]) * (double)result->keys.instances) *
+    return (result->bytes_per_vertex + sizeof(float[3]) * (double)result->keys.job.instances) *
            (double)result->keys.vertices;
 }
 

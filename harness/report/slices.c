@@ -8,38 +8,6 @@
 
 #define USUAL_VERTICES 20000.0
 
-/* The settings that are words. Their values are in order, from the default on. */
-static const struct word_setting {
-    enum setting setting;
-    size_t offset;
-    const char *before, *after;
-    const char *values[6];
-} word_settings[] = {
-#define AT(member) offsetof(struct case_keys, member)
-    {SETTING_OUTPUTS, AT(outputs), "with ", "", {"positions", "normals", "tangents"}},
-    {SETTING_NORMALS, AT(normals), "", " normals", {"unit", "raw", "inverse-transpose"}},
-    {SETTING_LAYOUT, AT(layout), "", " layout", {"packed", "interleaved"}},
-    {SETTING_ORDER, AT(order), "", " order", {"authored", "clustered", "shuffled"}},
-    {SETTING_CACHE, AT(cache), "", " cache", {"warm", "cold"}},
-    {SETTING_MAX_ISA, AT(max_isa), "ISA up to ", "", {"native", "avx512", "avx2", "sse", "scalar"}},
-    {SETTING_PIN, AT(pin), "pin ", "", {"cores", "compact", "spread", "none"}},
-    {0},
-#undef AT
-};
-
-static const char *word_of(const struct result_case *result, const struct word_setting *word)
-{
-    return G_STRUCT_MEMBER(const char *, &result->keys, word->offset);
-}
-
-static const struct word_setting *word_setting(enum setting setting)
-{
-    const struct word_setting *word = word_settings;
-    while (word->setting && word->setting != setting)
-        word++;
-    return word->setting ? word : NULL;
-}
-
 bool case_is(const struct result_case *result, const char *kernel)
 {
     return strcmp(result->keys.kernel, kernel) == 0;
@@ -92,17 +60,13 @@ const char *case_about(const struct result_case *result, unsigned without)
     g_autoptr(GString) about = g_string_new(NULL);
     if (!(without & SETTING_DATASET))
         g_string_append(about, dataset_about(result, without));
-    if (!(without & SETTING_INSTANCES) && keys->instances != 1)
-        g_string_append_printf(about, ", %zu instances", keys->instances);
-    if (!(without & SETTING_MAX_INFLUENCES) && keys->max_influences)
-        g_string_append_printf(about, ", cut to %s",
-                               text_plural(keys->max_influences, "influence"));
-    for (const struct word_setting *word = word_settings; word->setting; word++)
-        if (!(without & word->setting) && strcmp(word_of(result, word), word->values[0]) != 0)
-            g_string_append_printf(about, ", %s%s%s", word->before, word_of(result, word),
-                                   word->after);
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
+        if (!(without & 1u << axis) && job_get(&keys->job, axis) != axes[axis].fallback)
+            g_string_append_printf(about, ", %s%s%s", axes[axis].before, job_text(&keys->job, axis),
+                                   axes[axis].after);
     /* `threaded` chooses its own workers, and stands beside the kernels on one thread. */
-    if (!(without & SETTING_THREADS) && keys->threads_requested > 1 && !case_is(result, "threaded"))
+    if (!(without & SETTING_THREADS) && keys->threads_requested > 1 &&
+        !case_chooses_workers(&result->keys))
         g_string_append_printf(about, ", %zu threads", keys->threads_requested);
     if (!case_is_linear(result))
         g_string_append_printf(about, ", %s skinning", keys->method);
@@ -119,32 +83,30 @@ const char *case_label(const struct result_case *result)
     if (result->keys.threads_requested <= 1)
         return result->keys.kernel;
     return phrase("%s (%s%zu threads)", result->keys.kernel,
-                  case_is(result, "threaded") ? "≤ " : "", result->keys.threads_requested);
+                  case_chooses_workers(&result->keys) ? "≤ " : "", result->keys.threads_requested);
 }
 
 double setting_number(const struct result_case *result, enum setting setting)
 {
-    const struct word_setting *word = word_setting(setting);
-    if (word) {
-        int index = 0;
-        while (word->values[index] && strcmp(word->values[index], word_of(result, word)) != 0)
-            index++;
-        return index;
-    }
     const struct case_keys *keys = &result->keys;
+    if (setting == SETTING_VERTICES)
+        return (double)keys->vertices;
     if (setting == SETTING_INFLUENCES) {
         const char *value = spec_value(keys->dataset, "influences=");
         return value ? (double)g_ascii_strtoull(value, NULL, 10) : 0;
     }
-    if (setting == SETTING_MAX_INFLUENCES)
-        return keys->max_influences ? (double)keys->max_influences : INFINITY;
-    return (double)(setting == SETTING_INSTANCES ? keys->instances : keys->vertices);
+    size_t axis = g_bit_nth_lsf(setting, -1);
+    unsigned value = job_get(&keys->job, axis);
+    if (axis == AXIS(max_isa)) /* from no ceiling down to the lowest */
+        return value ? 1.0 / value : 0;
+    return value || axes[axis].values ? (double)value : INFINITY;
 }
 
 const char *setting_text(const struct result_case *result, enum setting setting)
 {
-    if (word_setting(setting))
-        return word_of(result, word_setting(setting));
+    size_t axis = g_bit_nth_lsf(setting, -1);
+    if (axis < AXIS_COUNT && axes[axis].values)
+        return job_text(&result->keys.job, axis);
     double number = setting_number(result, setting);
     return isinf(number) ? "all" : text_count(number);
 }

@@ -4,22 +4,14 @@
 
 #include "harness/results/results.h"
 
-/* Bits, so that they make sets. */
+/* Bits, so that they make sets. The low ones are the axes. */
+#define SETTING(member) (1u << AXIS(member))
 enum setting {
-    SETTING_DATASET = 1 << 0,
-    SETTING_VERTICES = 1 << 1,   /* in a dataset's spec */
-    SETTING_INFLUENCES = 1 << 2, /* likewise */
-    SETTING_MAX_INFLUENCES = 1 << 3,
-    SETTING_INSTANCES = 1 << 4,
-    SETTING_ORDER = 1 << 5,
-    SETTING_OUTPUTS = 1 << 6,
-    SETTING_LAYOUT = 1 << 7,
-    SETTING_NORMALS = 1 << 8,
-    SETTING_CACHE = 1 << 9,
-    SETTING_MAX_ISA = 1 << 10,
-    SETTING_PIN = 1 << 11,
-    SETTING_THREADS = 1 << 12,
-    SETTING_SPEC_DETAILS = 1 << 13 /* all of a spec but its generator and vertices */
+    SETTING_DATASET = 1 << 24,
+    SETTING_VERTICES = 1 << 25,   /* in a dataset's spec */
+    SETTING_INFLUENCES = 1 << 26, /* likewise */
+    SETTING_THREADS = 1 << 27,
+    SETTING_SPEC_DETAILS = 1 << 28 /* all of a spec but its generator and vertices */
 };
 
 /* The dataset and each setting that is not the default, in words, apart from those in `without`.

@@ -6,7 +6,7 @@
 /* `threaded` is `auto` on as many workers as pay off. */
 static const char *base_key(const struct result_case *result)
 {
-    return phrase("%s\n%s", case_is(result, "threaded") ? "auto" : result->keys.kernel,
+    return phrase("%s\n%s", case_chooses_workers(&result->keys) ? "auto" : result->keys.kernel,
                   result->keys.group);
 }
 
@@ -163,12 +163,12 @@ static void show_payoff(struct document *document, GHashTable *bases, const GPtr
 static const char *scaling_key(const struct result_case *result, unsigned without)
 {
     return phrase("%s on %s", result->keys.kernel,
-                  case_about(result, without | SETTING_THREADS | SETTING_PIN));
+                  case_about(result, without | SETTING_THREADS | SETTING(pin)));
 }
 
 static const char *pin_key(const struct result_case *result, G_GNUC_UNUSED unsigned argument)
 {
-    return result->keys.pin;
+    return job_text(&result->keys.job, AXIS(pin));
 }
 
 static int by_workers(const void *a, const void *b)
@@ -199,7 +199,8 @@ static void find_scaling(struct document *document, GHashTable *bases, const GPt
         g_ptr_array_add(items, (void *)phrase("%s on %s with --pin %s%s",
                                               text_ratio(speedup_point(bases, result, 0).value),
                                               text_plural(result->keys.workers, "worker"),
-                                              result->keys.pin, tie ? " (within noise)" : ""));
+                                              job_text(&result->keys.job, AXIS(pin)),
+                                              tie ? " (within noise)" : ""));
     }
     document_finding(document, "The speed-up over one thread of %s is %s.",
                      scaling_key(case_at(policies->pdata[0], 0), SETTING_SPEC_DETAILS),
@@ -214,7 +215,8 @@ static void draw_scaling(struct document *document, GHashTable *bases, const GPt
     for (guint p = 0; p < policies->len; p++) {
         const GPtrArray *curve = policies->pdata[p];
         const struct case_keys *keys = &case_at(curve, 0)->keys;
-        plot_series(plot, phrase("--pin %s", keys->pin), kernel_variant(keys->kernel, p));
+        plot_series(plot, phrase("--pin %s", job_text(&keys->job, AXIS(pin))),
+                    kernel_variant(keys->kernel, p));
         plot_point(plot, (struct point){1, 1, 1, 1});
         for (guint i = 0; i < curve->len; i++)
             plot_point(plot, speedup_point(bases, curve->pdata[i],

@@ -67,7 +67,7 @@ struct result_case *timing_mean(const GPtrArray *cases)
 {
     const struct result_case *first = cases->pdata[0];
     struct result_case *mean = result_case_create(&first->keys);
-    mean->keys.vertices = mean->keys.instances = 1;
+    mean->keys.vertices = mean->keys.job.instances = 1;
     mean->ns_per_vertex = mean->low_ns_per_vertex = mean->high_ns_per_vertex = 1;
     mean->repetition_count = first->repetition_count;
     mean->repetitions = g_new(struct repetition, mean->repetition_count);

@@ -4,11 +4,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+const char *const status_names[] = {"measured", "declined", "wrong", "crashed",
+                                    "hung",     "failed",   NULL};
+
 struct result_case *result_case_create(const struct case_keys *keys)
 {
     struct result_case result = {
         .keys = *keys,
-        .status = g_intern_static_string("measured"),
         .reason = g_intern_static_string(""),
         .choice = g_intern_static_string(""),
         .drift = 1,
@@ -35,7 +37,7 @@ void result_case_summarise(struct result_case *result)
     g_autofree double *times = g_new(double, count);
     for (size_t i = 0; i < count; i++)
         times[i] = result->repetitions[i].real_ns;
-    double vertices = (double)result->keys.vertices * (double)result->keys.instances;
+    double vertices = case_vertices(&result->keys);
     result->real_ns = quantile(times, count, 0.5);
     result->ns_per_vertex = result->real_ns / vertices;
     result->low_ns_per_vertex = quantile(times, count, 0.25) / vertices;
@@ -45,9 +47,4 @@ void result_case_summarise(struct result_case *result)
 double result_case_speedup(const struct result_case *result, const struct result_case *baseline)
 {
     return (baseline->real_ns / baseline->drift) / (result->real_ns / result->drift);
-}
-
-bool result_case_is_finding(const struct result_case *result)
-{
-    return g_strv_contains((const char *[]){"wrong", "crashed", "hung", NULL}, result->status);
 }

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "support/json_values.h"
+#include "support/text.h"
+
 #define KEY(member, kind)                                                                          \
     .key = #member, .type = (kind), .offset = offsetof(struct case_keys, member)
 #define MEMBER(member, kind)                                                                       \
@@ -14,17 +17,9 @@ const struct field key_fields[] = {
     {KEY(method, FIELD_TEXT), .fallback = "linear"},
     {KEY(dataset, FIELD_TEXT), .required = true},
     {KEY(vertices, FIELD_COUNT), .required = true},
-    {KEY(outputs, FIELD_TEXT), .required = true},
-    {KEY(layout, FIELD_TEXT), .required = true},
-    {KEY(normals, FIELD_TEXT), .fallback = "unit"},
-    {KEY(order, FIELD_TEXT), .required = true},
-    {KEY(max_influences, FIELD_COUNT)},
-    {KEY(instances, FIELD_COUNT), .required = true},
+    {KEY(job, FIELD_JOB)},
     {KEY(threads_requested, FIELD_COUNT), .required = true},
     {KEY(workers, FIELD_COUNT), .required = true},
-    {KEY(pin, FIELD_TEXT), .required = true},
-    {KEY(cache, FIELD_TEXT), .required = true},
-    {KEY(max_isa, FIELD_TEXT), .fallback = "native"},
     {0},
 };
 
@@ -52,7 +47,7 @@ const struct field median_fields[] = {
 };
 
 const struct field skipped_fields[] = {
-    {MEMBER(status, FIELD_TEXT), .required = true},
+    {MEMBER(status, FIELD_STATUS), .required = true},
     {MEMBER(reason, FIELD_TEXT), .fallback = ""},
     {0},
 };
@@ -66,6 +61,14 @@ void figure_write(cJSON *object, const char *key, double value)
     cJSON_AddNumberToObject(object, key, g_ascii_strtod(text, NULL));
 }
 
+static void write_job(const struct job *job, cJSON *object)
+{
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
+        cJSON_AddItemToObject(object, axes[axis].key,
+                              axes[axis].values ? cJSON_CreateString(job_text(job, axis))
+                                                : cJSON_CreateNumber(job_get(job, axis)));
+}
+
 void fields_write(const struct field *fields, const void *record, cJSON *object)
 {
     for (const struct field *field = fields; field->key; field++) {
@@ -74,9 +77,40 @@ void fields_write(const struct field *fields, const void *record, cJSON *object)
             cJSON_AddStringToObject(object, field->key, *(const char *const *)member);
         else if (field->type == FIELD_COUNT)
             cJSON_AddNumberToObject(object, field->key, (double)*(const size_t *)member);
+        else if (field->type == FIELD_STATUS)
+            cJSON_AddStringToObject(object, field->key, status_names[*(const enum status *)member]);
+        else if (field->type == FIELD_JOB)
+            write_job(member, object);
         else
             figure_write(object, field->key, *(const double *)member);
     }
+}
+
+static bool read_word(const cJSON *item, const char *const *words, unsigned *index,
+                      struct error *error)
+{
+    int found = json_find_word(words, cJSON_GetStringValue(item));
+    *index = (unsigned)found;
+    return found >= 0 ||
+           FAIL(error, "\"%s\" must be %s", item->string, json_list_words(words).text);
+}
+
+/* A file from before an axis existed has that axis at its default. */
+static bool read_job(struct job *job, const cJSON *object, struct error *error)
+{
+    for (size_t i = 0; i < AXIS_COUNT; i++) {
+        const struct axis *axis = &axes[i];
+        const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, axis->key);
+        unsigned word = 0;
+        int64_t count = axis->fallback;
+        if (item && !cJSON_IsNull(item) &&
+            !(axis->values ? read_word(item, axis->values, &word, error)
+                           : json_integer(item, phrase("\"%s\"", axis->key), axis->fallback,
+                                          axis->most, &count, error)))
+            return false;
+        job_set(job, i, axis->values ? word : (unsigned)count);
+    }
+    return true;
 }
 
 static bool read_field(const struct field *field, void *member, const cJSON *item,
@@ -88,6 +122,8 @@ static bool read_field(const struct field *field, void *member, const cJSON *ite
         *(const char **)member = g_intern_string(item->valuestring);
         return true;
     }
+    if (field->type == FIELD_STATUS)
+        return read_word(item, status_names, member, error);
     double number = cJSON_GetNumberValue(item);
     if (!isfinite(number) || number < 0)
         return FAIL(error, "\"%s\" must be a number, 0 or more", field->key);
@@ -105,7 +141,10 @@ bool fields_read(const struct field *fields, void *record, const cJSON *object, 
     for (const struct field *field = fields; field->key; field++) {
         void *member = (char *)record + field->offset;
         const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, field->key);
-        if (item && !cJSON_IsNull(item)) {
+        if (field->type == FIELD_JOB) {
+            if (!read_job(member, object, error))
+                return false;
+        } else if (item && !cJSON_IsNull(item)) {
             if (!read_field(field, member, item, error))
                 return false;
         } else if (field->required) {

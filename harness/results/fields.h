@@ -7,6 +7,8 @@
 enum field_type {
     FIELD_TEXT,
     FIELD_COUNT,
+    FIELD_STATUS,
+    FIELD_JOB,   /* a key for each axis */
     FIELD_FIGURE /* a double, left out where it is not finite */
 };
 

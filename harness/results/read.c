@@ -3,6 +3,7 @@
 
 #include "harness/results/fields.h"
 #include "support/json_file.h"
+#include "support/text.h"
 
 static const struct field time_fields[] = {
     {"iterations", offsetof(struct repetition, iterations), FIELD_COUNT, true, NULL},
@@ -19,13 +20,8 @@ static bool has_text(const cJSON *entry, const char *key, const char *text)
 /* Where a file names no group, every key but kernel and threads makes one. */
 static void settle_group(struct case_keys *keys)
 {
-    if (*keys->group)
-        return;
-    g_autofree char *group =
-        g_strdup_printf("%s/%s/%s/%s/%s/%zu/%zu/%s/%s/%s", keys->dataset, keys->outputs,
-                        keys->layout, keys->normals, keys->order, keys->max_influences,
-                        keys->instances, keys->pin, keys->cache, keys->max_isa);
-    keys->group = g_intern_string(group);
+    if (!*keys->group)
+        keys->group = phrase("%s%s", keys->dataset, job_name(&keys->job));
 }
 
 /* The case that an entry belongs to, which its first entry creates. */
@@ -41,8 +37,8 @@ static struct result_case *case_of(struct results *results, GHashTable *by_name,
     struct case_keys keys = {0};
     if (!fields_read(key_fields, &keys, entry, error))
         return NULL;
-    if (keys.vertices == 0 || keys.instances == 0) {
-        error_set(error, "\"vertices\" and \"instances\" must be 1 or more");
+    if (keys.vertices == 0) {
+        error_set(error, "\"vertices\" must be 1 or more");
         return NULL;
     }
     keys.name = g_intern_string(name);

@@ -8,30 +8,12 @@
 #include <cJSON.h>
 #include <glib.h>
 
-#include "support/error.h"
+#include "harness/plan/case.h"
 
 #define RESULTS_FORMAT 1
 
-/* What was run. */
-struct case_keys {
-    const char *name;  /* the same in every run of this case, and unique in a file */
-    const char *group; /* shared by the cases that differ only in kernel and threads */
-    const char *kernel;
-    const char *method; /* "linear" or "dual-quaternion": never rank one against the other */
-    const char *dataset;
-    size_t vertices; /* of one instance; a scene's is the sum over its datasets */
-    const char *outputs;
-    const char *layout;
-    const char *normals;
-    const char *order;
-    size_t max_influences; /* 0 where the dataset is not trimmed */
-    size_t instances;
-    size_t threads_requested;
-    size_t workers;
-    const char *pin;
-    const char *cache;
-    const char *max_isa; /* "native" without a ceiling */
-};
+/* By enum status, ending in NULL. */
+extern const char *const status_names[];
 
 struct repetition {
     size_t iterations;
@@ -42,8 +24,7 @@ struct repetition {
 struct result_case {
     struct case_keys keys;
 
-    /* "measured"; or for a skipped case "declined", "wrong", "crashed", "hung" or "failed". */
-    const char *status;
+    enum status status;
     const char *reason;
 
     size_t repetition_count;
@@ -84,7 +65,6 @@ struct results *results_from_json(const cJSON *json, struct error *error);
 bool results_write(const struct results *results, const char *path, struct error *error);
 cJSON *results_to_json(const struct results *results);
 void results_free(struct results *results);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 typedef struct results Results;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 
@@ -114,8 +94,6 @@ void result_case_free(struct result_case *result);
 void result_case_summarise(struct result_case *result);
 /* How many times as fast as `baseline`, a case of the same group, with drift taken out. */
 double result_case_speedup(const struct result_case *result, const struct result_case *baseline);
-/* Wrong, crashed or hung. */
-bool result_case_is_finding(const struct result_case *result);
 
 void case_keys_to_json(const struct case_keys *keys, cJSON *object);
 

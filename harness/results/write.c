@@ -16,7 +16,7 @@ static cJSON *add_entry(cJSON *benchmarks, const struct result_case *result, con
     figure_write(entry, "real_time", times->real_ns);
     figure_write(entry, "cpu_time", times->cpu_ns);
     cJSON_AddStringToObject(entry, "time_unit", "ns");
-    double vertices = (double)result->keys.vertices * (double)result->keys.instances;
+    double vertices = case_vertices(&result->keys);
     figure_write(entry, "ns_per_vertex", times->real_ns / vertices);
     fields_write(repetition_fields, result, entry);
     return entry;

@@ -77,13 +77,13 @@ static void tick(void *context)
         sweep->tick(sweep->tick_context);
 }
 
-static void settle(struct attempt *attempt, size_t index, const char *status, const char *reason)
+static void settle(struct attempt *attempt, size_t index, enum status status, const char *reason)
 {
     const struct step *step = attempt->step;
     struct result_case *result =
         result_case_create(&g_array_index(step->cases, struct planned_case, index).keys);
     result->keys.vertices = step->estimate.vertices;
-    result->status = g_intern_static_string(status);
+    result->status = status;
     result->reason = g_intern_string(reason);
     attempt->settled[index] = result;
 }
@@ -97,7 +97,7 @@ static void settle_hung_kernels(struct attempt *attempt)
             attempt->sweep->hangs, g_array_index(cases, struct planned_case, i).keys.kernel);
         if (where && !attempt->settled[i]) {
             g_autofree char *reason = g_strdup_printf("not tried again after it hung on %s", where);
-            settle(attempt, i, "hung", reason);
+            settle(attempt, i, STATUS_HUNG, reason);
         }
     }
 }
@@ -117,7 +117,7 @@ static bool measure_alone(void *context, struct error *error)
     struct attempt *attempt = context;
     for (int i = 0; i < (int)attempt->step->cases->len; i++)
         if (i != attempt->alone)
-            settle(attempt, (size_t)i, "declined", "not in this attempt");
+            settle(attempt, (size_t)i, STATUS_DECLINED, "not in this attempt");
     return measure_in_child(attempt, error);
 }
 
@@ -157,7 +157,9 @@ static bool make_attempt(struct attempt *attempt, struct error *error)
         suspect = find_culprit(attempt, suspect, error);
     if (!is_open(attempt, suspect))
         return false;
-    const char *status = end == CHILD_FAILED ? "wrong" : end == CHILD_HUNG ? "hung" : "crashed";
+    enum status status = end == CHILD_FAILED ? STATUS_WRONG
+                         : end == CHILD_HUNG ? STATUS_HUNG
+                                             : STATUS_CRASHED;
     settle(attempt, (size_t)suspect, status, error->message);
     if (end == CHILD_HUNG)
         g_hash_table_insert(attempt->sweep->hangs, (void *)attempt->settled[suspect]->keys.kernel,

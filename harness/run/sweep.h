@@ -2,8 +2,9 @@
 #ifndef HARNESS_RUN_SWEEP_H
 #define HARNESS_RUN_SWEEP_H
 
-#include "harness/measure/watchdog.h"
+#include "harness/results/results.h"
 #include "harness/run/estimate.h"
+#include "support/watchdog.h"
 
 /* A group that is ready to run. */
 struct step {

@@ -4,9 +4,9 @@
 #include <stdint.h>
 #include <unistd.h>
 
-#include "harness/measure/watchdog.h"
 #include "harness/survey/kit.h"
 #include "harness/survey/process.h"
+#include "support/watchdog.h"
 
 struct dispatch {
     const struct survey *survey;

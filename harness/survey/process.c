@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/measure/watchdog.h"
+#include "support/watchdog.h"
 
 #define POLL_MICROSECONDS 10000
 #define LONGEST_POLL_MICROSECONDS 500000

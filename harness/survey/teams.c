@@ -72,8 +72,8 @@ static void take_if_whole(struct shard *shard, const char *path, const char *hos
     shard->measured = results->cases->len;
     for (guint i = 0; i < results->skipped->len; i++) {
         const struct result_case *result = results->skipped->pdata[i];
-        shard->finding |= result_case_is_finding(result);
-        shard->starved |= strcmp(result->status, "failed") == 0;
+        shard->finding |= status_is_finding(result->status);
+        shard->starved |= result->status == STATUS_FAILED;
     }
 }
 

@@ -3,11 +3,10 @@
 #define HARNESS_VERIFY_OUTPUTS_H
 
 #include "datasets/animate/reference.h"
+#include "harness/plan/axes.h"
 #include "harness/verify/pages.h"
 
 #define XYZ_BYTES (3 * sizeof(float))
-
-enum layout { LAYOUT_PACKED, LAYOUT_INTERLEAVED };
 
 struct outputs {
     size_t vertices, instances, attributes;

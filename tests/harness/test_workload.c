@@ -34,14 +34,13 @@ static struct workload *create(struct stage *stage, const char *name, struct res
     const skinlab_kernel *const *kernel = faulty_kernels;
     while (strcmp((*kernel)->name, name) != 0)
         kernel++;
-    struct planned_case planned = {
-        &(struct catalogue_entry){.name = name},
-        {.instances = stage->job.instances, .workers = stage->workers->count}};
+    struct planned_case planned = {&(struct catalogue_entry){.name = name},
+                                   {.job = stage->job, .workers = stage->workers->count}};
     return workload_create(
         stage, &(struct workload_request){.planned = &planned, .kernel = *kernel}, result);
 }
 
-static void expect(const char *kernel, struct job job, const char *status, const char *reason)
+static void expect(const char *kernel, struct job job, enum status status, const char *reason)
 {
     struct stage *stage = start_stage((const char *[]){RIG, NULL}, job, 1);
     struct result_case *result;
@@ -49,8 +48,8 @@ static void expect(const char *kernel, struct job job, const char *status, const
     workload_free(create(stage, "right", &result));
     result_case_free(result);
     struct workload *workload = create(stage, kernel, &result);
-    assert_string_equal(result->status, status);
-    assert_int_equal(workload != NULL, strcmp(status, "measured") == 0);
+    assert_int_equal(result->status, status);
+    assert_int_equal(workload != NULL, status == STATUS_MEASURED);
     if (!strstr(result->reason, reason))
         fail_msg("%s: '%s' lacks '%s'", kernel, result->reason, reason);
     workload_free(workload);
@@ -60,15 +59,15 @@ static void expect(const char *kernel, struct job job, const char *status, const
 
 static void wrong_values_are_rejected(G_GNUC_UNUSED void **state)
 {
-    for (size_t instances = 1; instances <= 3; instances += 2) {
+    for (unsigned instances = 1; instances <= 3; instances += 2) {
         for (enum layout layout = LAYOUT_PACKED; layout <= LAYOUT_INTERLEAVED; layout++) {
             struct job job = {.layout = layout, .instances = instances};
-            expect("right", job, "measured", "");
-            expect("skipped_tail", job, "wrong", "was not written");
-            expect("dropped_influence", job, "wrong", "times the tolerance");
-            expect("nan", job, "wrong", "vertex 501");
-            expect("ignored_pose", job, "wrong", "expected (");
-            expect("first_pose_only", job, "wrong",
+            expect("right", job, STATUS_MEASURED, "");
+            expect("skipped_tail", job, STATUS_WRONG, "was not written");
+            expect("dropped_influence", job, STATUS_WRONG, "times the tolerance");
+            expect("nan", job, STATUS_WRONG, "vertex 501");
+            expect("ignored_pose", job, STATUS_WRONG, "expected (");
+            expect("first_pose_only", job, STATUS_WRONG,
                    instances > 1 ? "of instance" : "after the pose changed");
         }
     }
@@ -78,13 +77,14 @@ static void stray_writes_are_rejected(G_GNUC_UNUSED void **state)
 {
     for (enum layout layout = LAYOUT_PACKED; layout <= LAYOUT_INTERLEAVED; layout++) {
         struct job job = {.layout = layout};
-        expect("write_before", job, "wrong", "before vertex 0");
-        expect("write_after", job, "wrong", "after vertex 1002");
-        expect("long_palette", job, "wrong", "palette_size");
+        expect("write_before", job, STATUS_WRONG, "before vertex 0");
+        expect("write_after", job, STATUS_WRONG, "after vertex 1002");
+        expect("long_palette", job, STATUS_WRONG, "palette_size");
     }
-    expect("write_between", (struct job){.layout = LAYOUT_INTERLEAVED}, "wrong", "after vertex 7");
-    expect("no_granule", (struct job){0}, "wrong", "granule");
-    expect("declines", (struct job){0}, "declined", "100 vertices at most");
+    expect("write_between", (struct job){.layout = LAYOUT_INTERLEAVED}, STATUS_WRONG,
+           "after vertex 7");
+    expect("no_granule", (struct job){0}, STATUS_WRONG, "granule");
+    expect("declines", (struct job){0}, STATUS_DECLINED, "100 vertices at most");
 }
 
 static void a_kernel_that_stops_working_is_rejected_after_timing(G_GNUC_UNUSED void **state)
@@ -95,7 +95,7 @@ static void a_kernel_that_stops_working_is_rejected_after_timing(G_GNUC_UNUSED v
     assert_non_null(workload);
     workload_time(workload, 5);
     workload_verify_again(workload, result);
-    assert_string_equal(result->status, "wrong");
+    assert_int_equal(result->status, STATUS_WRONG);
     workload_free(workload);
     result_case_free(result);
     stage_free(stage);
@@ -192,7 +192,7 @@ static void a_crowd_is_split_by_instance(G_GNUC_UNUSED void **state)
 
     struct result_case *result;
     workload_free(create(stage, "right", &result));
-    assert_string_equal(result->status, "measured");
+    assert_int_equal(result->status, STATUS_MEASURED);
     assert_int_equal(result->keys.workers, 4);
     result_case_free(result);
     stage_free(stage);

@@ -60,11 +60,12 @@ int judge_sweep(const struct sweep *sweep, const struct results *results,
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < results->skipped->len; i++) {
         const struct result_case *result = results->skipped->pdata[i];
-        if (strcmp(result->status, "declined") == 0)
+        if (result->status == STATUS_DECLINED)
             continue;
-        code = MAX(code, result_case_is_finding(result) ? EXIT_FINDING : EXIT_BAD_INPUT);
-        g_autofree char *line = g_strdup_printf("kernel %s on %s: %s: %s", result->keys.kernel,
-                                                result->keys.group, result->status, result->reason);
+        code = MAX(code, status_is_finding(result->status) ? EXIT_FINDING : EXIT_BAD_INPUT);
+        g_autofree char *line =
+            g_strdup_printf("kernel %s on %s: %s: %s", result->keys.kernel, result->keys.group,
+                            status_names[result->status], result->reason);
         g_autofree char *shown = printable(line);
         if (g_hash_table_add(named, (void *)result->keys.kernel))
             cli_error("%s", shown);

@@ -48,7 +48,7 @@ static void print_skipped(const struct results *group, int width)
     for (guint i = 0; i < group->skipped->len; i++) {
         const struct result_case *result = group->skipped->pdata[i];
         g_autofree char *label = label_of(result), *reason = printable(result->reason);
-        printf("  %-*s  %s: %s\n", width, label, result->status, reason);
+        printf("  %-*s  %s: %s\n", width, label, status_names[result->status], reason);
     }
 }
 
@@ -119,7 +119,7 @@ static void print_ranking(const GPtrArray *cases, int width, const struct table_
             print_cell(6, 3, result->floor_ns_per_vertex, "");
         }
         if (counted) {
-            double vertices = (double)(result->keys.vertices * result->keys.instances);
+            double vertices = case_vertices(&result->keys);
             print_cell(13, 2, result->cycles / vertices, "");
             print_cell(4, 1, result->instructions / result->cycles, "");
         }

@@ -32,7 +32,7 @@ hostile() {
         .context.skinlab |= ((.label, .commit, .compiler, .flags, .machine.cpu.model,
                               .limits[].bandwidth[].level) |= $text + .)
         | .context.skinlab.machine.warnings = [$text]
-        | .benchmarks[] |= ((.kernel, .dataset, .order, .name, .run_name) |= $text + .)
+        | .benchmarks[] |= ((.kernel, .dataset, .name, .run_name) |= $text + .)
         | .benchmarks[].choice = $text
         | .skipped = [.benchmarks[0] | .status = "declined" | .reason = $text]'
 }

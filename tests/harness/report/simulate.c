@@ -41,18 +41,18 @@ struct simulation {
 static double model_ns(const struct simulation *simulation, const struct kernel *kernel,
                        const struct case_keys *keys)
 {
-    double vertices = (double)(keys->vertices * keys->instances);
+    double vertices = case_vertices(keys);
     double bytes = vertices * BYTES_PER_VERTEX;
     double ns = kernel->ns + (bytes > L3_BYTES ? 1 : bytes > L2_BYTES ? 0.25 : 0);
     ns *= 1 + 0.2 * simulation->kind;
     if (simulation->kind % 2 && strstr(kernel->name, "512"))
         ns *= 2;
-    if (strcmp(keys->order, "shuffled") == 0 && kernel->ns <= 1)
+    if (keys->job.order == ORDER_SHUFFLED && kernel->ns <= 1)
         ns *= 6;
-    if (keys->max_influences)
-        ns *= 0.5 + 0.1 * (double)keys->max_influences;
+    if (keys->job.max_influences)
+        ns *= 0.5 + 0.1 * (double)keys->job.max_influences;
     if (keys->workers > 1)
-        ns = ns / pow((double)keys->workers, strcmp(keys->pin, "compact") == 0 ? 0.5 : 1) +
+        ns = ns / pow((double)keys->workers, keys->job.pin == PIN_COMPACT ? 0.5 : 1) +
              THREAD_OVERHEAD_NS / vertices;
     return ns;
 }
@@ -64,14 +64,13 @@ static void add_case(struct simulation *simulation, const struct kernel *kernel,
     keys.method = g_str_has_prefix(kernel->name, "dq") ? "dual-quaternion" : "linear";
     keys.threads_requested = keys.workers;
     keys.dataset = keys.dataset ? keys.dataset : phrase("simulated:vertices=%zu", keys.vertices);
-    keys.group = phrase("%s/%s/%zu/%zu/%s", keys.dataset, keys.order, keys.max_influences,
-                        keys.instances, keys.pin);
+    keys.group = phrase("%s%s", keys.dataset, job_name(&keys.job));
     keys.name = phrase("%s/%s/%zu", keys.kernel, keys.group, keys.workers);
     if (!g_hash_table_add(simulation->names, (void *)keys.name))
         return;
 
     struct result_case *result = result_case_create(&keys);
-    double vertices = (double)(keys.vertices * keys.instances);
+    double vertices = (double)(keys.vertices * keys.job.instances);
     double ns = model_ns(simulation, kernel, &keys) * vertices;
     double noise = g_rand_double_range(simulation->random, 0.002, 0.01);
     result->repetition_count = REPETITIONS;
@@ -90,18 +89,7 @@ static void add_case(struct simulation *simulation, const struct kernel *kernel,
     g_ptr_array_add(simulation->results->cases, result);
 }
 
-static const struct case_keys plain = {
-    .vertices = 20000,
-    .outputs = "positions",
-    .layout = "packed",
-    .normals = "unit",
-    .order = "authored",
-    .instances = 1,
-    .workers = 1,
-    .pin = "cores",
-    .cache = "warm",
-    .max_isa = "native",
-};
+static const struct case_keys plain = {.vertices = 20000, .job.instances = 1, .workers = 1};
 
 static void add_group(struct simulation *simulation, struct case_keys keys, bool dual)
 {
@@ -120,9 +108,9 @@ static void add_threads(struct simulation *simulation)
         for (keys.workers = 1; keys.workers <= 2; keys.workers++)
             add_case(simulation, best, keys);
     keys = plain;
-    keys.instances = 1000;
+    keys.job.instances = 1000;
     for (int pin = 0; pin < 2; pin++) {
-        keys.pin = pin ? "compact" : "cores";
+        keys.job.pin = pin ? PIN_COMPACT : PIN_CORES;
         for (keys.workers = 1; keys.workers <= simulation->cores; keys.workers *= 2)
             add_case(simulation, best, keys);
     }
@@ -147,12 +135,12 @@ static void add_sweeps(struct simulation *simulation, const char *sweeps)
         add_threads(simulation);
     if (!wanted(sweeps, "settings"))
         return;
-    for (keys = plain; keys.instances <= 1000; keys.instances *= 10)
+    for (keys = plain; keys.job.instances <= 1000; keys.job.instances *= 10)
         add_group(simulation, keys, false);
-    for (keys = plain; keys.max_influences <= 3; keys.max_influences++)
+    for (keys = plain; keys.job.max_influences <= 3; keys.job.max_influences++)
         add_group(simulation, keys, false);
     keys = plain;
-    keys.order = "shuffled";
+    keys.job.order = ORDER_SHUFFLED;
     add_group(simulation, keys, false);
 }
 

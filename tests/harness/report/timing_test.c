@@ -15,7 +15,7 @@ enum { TRIALS = 2000 };
 static struct result_case *noisy_case(GRand *random, size_t repetitions, double ns, double noise)
 {
     struct result_case *result =
-        result_case_create(&(struct case_keys){.vertices = 1, .instances = 1});
+        result_case_create(&(struct case_keys){.vertices = 1, .job.instances = 1});
     result->repetition_count = repetitions;
     result->repetitions = g_new0(struct repetition, repetitions);
     for (size_t i = 0; i < repetitions; i++)

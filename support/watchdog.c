@@ -1,4 +1,4 @@
-#include "harness/measure/watchdog.h"
+#include "support/watchdog.h"
 
 #include <errno.h>
 #include <fcntl.h>

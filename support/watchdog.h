@@ -1,6 +1,6 @@
 /* Runs code that may crash or hang in a child process, and says whose fault it was. */
-#ifndef HARNESS_MEASURE_WATCHDOG_H
-#define HARNESS_MEASURE_WATCHDOG_H
+#ifndef SUPPORT_WATCHDOG_H
+#define SUPPORT_WATCHDOG_H
 
 #include <cJSON.h>
 
