@@ -6,9 +6,10 @@ if not get_option('solvers')
 endif
 
 # Embree and LAPACKE are only needed for their headers here: see libraries.h.
-foreach header : ['embree3/rtcore.h', 'lapacke.h']
-  cc.has_header(header, required: true)
-endforeach
+cc.has_header('lapacke.h', required: true)
+if not cc.has_header('embree4/rtcore.h')
+  cc.has_header('embree3/rtcore.h', required: true)
+endif
 binding_dependencies = [
   rig_dep, formats_dep, repair_dep,
   dependency('glib-2.0', include_type: 'system'),

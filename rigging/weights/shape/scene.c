@@ -3,7 +3,16 @@
 #include "rigging/weights/libraries.h"
 #include "rigging/weights/shape/bones.h"
 
+/* Debian 12 has only Embree 3, whose rays need a context, and Debian 13 has only Embree 4. */
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#define TRACE(function, handle, ray) function(handle, ray, NULL)
+#else
 #include <embree3/rtcore.h>
+#define TRACE(function, handle, ray)                                                               \
+    function(handle, &(struct RTCIntersectContext){.instID = {RTC_INVALID_GEOMETRY_ID}}, ray)
+#endif
+#define EMBREE "libembree" G_STRINGIFY(RTC_VERSION_MAJOR) ".so." G_STRINGIFY(RTC_VERSION_MAJOR)
 
 /* clang-format off */
 #define FUNCTIONS(F) \
@@ -46,7 +55,7 @@ static struct scene *scene_create(const struct surface *surface, const void *tri
                                   size_t count, float tie, struct error *error)
 {
     static const struct library_function functions[] = {FUNCTIONS(LIBRARY_FUNCTION){0}};
-    if (!library_load("libembree3.so.3", functions, error))
+    if (!library_load(EMBREE, functions, error))
         return NULL;
     g_autoptr(Scene) result = g_new(struct scene, 1);
     *result = (struct scene){
@@ -111,9 +120,7 @@ bool scene_sees(const struct scene *scene, vec3s from, vec3s to)
     if (length <= 2 * touching)
         return true;
     struct RTCRay sight = ray(from, glms_vec3_divs(step, length), touching, length - touching);
-    struct RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    library.rtcOccluded1(scene->handle, &context, &sight);
+    TRACE(library.rtcOccluded1, scene->handle, &sight);
     return sight.tfar >= 0;
 }
 
@@ -121,9 +128,7 @@ struct hit scene_cast(const struct scene *scene, vec3s from, vec3s direction)
 {
     struct RTCRayHit cast = {.ray = ray(from, direction, 0, INFINITY),
                              .hit.geomID = RTC_INVALID_GEOMETRY_ID};
-    struct RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    library.rtcIntersect1(scene->handle, &context, &cast);
+    TRACE(library.rtcIntersect1, scene->handle, &cast);
     vec3s normal = vector(cast.hit.Ng_x, cast.hit.Ng_y, cast.hit.Ng_z);
     return (struct hit){cast.ray.tfar, glms_vec3_dot(normal, direction) > 0};
 }
