@@ -4,7 +4,11 @@
 
 bats_require_minimum_version 1.5.0
 
-SOURCE_DIR=${SOURCE_DIR:-$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)}
+# A command that dies anywhere in a pipe fails the test. So does one whose reader leaves early:
+# write `grep X >/dev/null`, not `grep -q X`, after a pipe.
+set -o pipefail
+
+export SOURCE_DIR=${SOURCE_DIR:-$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)}
 BUILD_DIR=${BUILD_DIR:-$SOURCE_DIR/build}
 SHARED_DIR=${SHARED_DIR:-$SOURCE_DIR/../shared}
 
@@ -14,6 +18,20 @@ PATH=$BUILD_DIR:$PATH
 # Each test starts in an empty folder. A file with its own setup() replaces this one.
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
+}
+
+# Plain `jq -e` passes on empty input, and judges only the last of several answers. Here it needs
+# at least one answer, and none may be false or null.
+jq() {
+    local flag answers
+    for flag; do
+        [[ $flag =~ ^-[a-zA-Z]*e[a-zA-Z]*$ ]] || continue
+        answers=$(command jq "$@") && [[ $answers ]] && ! grep -qxE 'false|null' <<<"$answers" &&
+            printf '%s\n' "$answers" && return
+        printf 'jq %s\nanswered: %s\n' "$*" "${answers:-nothing}" >&2
+        return 1
+    done
+    command jq "$@"
 }
 
 need_shared() {

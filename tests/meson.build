@@ -10,9 +10,9 @@ test_env = {
   'CMOCKA_MESSAGE_OUTPUT': 'TAP',
   'BUILD_DIR': meson.project_build_root(),
   'SOURCE_DIR': meson.project_source_root(),
-  'SHARED_DIR': meson.project_source_root() / '..' / 'shared',
 }
 test_options = {'protocol': 'tap', 'env': test_env, 'timeout': 300}
+add_test_setup('tap', exe_wrapper: find_program('wrapper'), is_default: is_main_project)
 
 subdir('kernels')
 subdir('datasets/generate')
@@ -21,6 +21,7 @@ bats = find_program('bats', required: tests)
 if not (with_harness and with_transformer and bats.found())
   subdir_done()
 endif
+test('helpers', bats, args: ['--tap', files('helpers.bats')], kwargs: test_options)
 subdir('support')
 subdir('datasets')
 subdir('datasets/formats')

@@ -113,7 +113,7 @@ END
 @test "every kernel that this CPU runs can be chosen" {
     for kernel in $(skinlab kernels --json | jq -r '.[] | select(.available).name'); do
         skin --kernel "$kernel"
-        rounded out.obj | grep -qx 'v -1 2 0'
+        rounded out.obj | grep -x 'v -1 2 0'
     done
     [[ -f out.obj ]]
 }

@@ -36,7 +36,7 @@ setup() {
 }
 
 @test "each side has its own copy of a library that both need" {
-    if ldd "$BUILD_DIR/skinlab" | grep -q libasan; then
+    if [[ $(ldd "$BUILD_DIR/skinlab") == *libasan* ]]; then
         skip "AddressSanitizer allows one link namespace"
     fi
     for name in right slow; do

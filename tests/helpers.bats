@@ -1,0 +1,21 @@
+# What every other test relies on: that it can fail, and that a skip is no failure.
+load helpers
+
+@test "a command that dies in a pipe fails the pipe" {
+    piped() { false | cat; }
+    run -1 piped
+}
+
+@test "jq -e needs an answer, and every answer true" {
+    run -1 jq -e . </dev/null
+    run -1 jq -e '. > 1' <<<'1 2'
+    run -1 jq -re .absent <<<'{}'
+    run -0 jq -e '. > 1' <<<'2 3'
+    run -0 jq '. > 1' <<<'1'
+    [ "$output" = false ]
+}
+
+@test "the wrapper turns cmocka's skips into TAP's, and keeps failures and the status" {
+    run -3 "$SOURCE_DIR/tests/wrapper" sh -c 'echo "not ok 1 # SKIP a"; echo "not ok 2 - b"; exit 3'
+    [ "$output" = $'ok 1 # SKIP a\nnot ok 2 - b' ]
+}
