@@ -2,6 +2,7 @@
 
 #include "datasets/dataset.h"
 #include "datasets/input_limits.h"
+#include "support/guard.h"
 
 #include <glib.h>
 #include <string.h>
@@ -206,9 +207,10 @@ static bool expand(const char *text, GPtrArray *specs, struct error *error)
         struct spec spec;
         if (!spec_parse(text, &spec, error))
             return false;
-        g_free(spec.path);
+        /* Noted here too, since a shard reads only some of a plan's datasets. */
+        g_autofree char *path = spec.path;
         g_ptr_array_add(specs, g_strdup(text));
-        return true;
+        return !path || guard_input(path, error);
     }
     const char *begin = dots, *end = dots + strcspn(dots, ",");
     while (begin > text && begin[-1] != '=')

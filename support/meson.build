@@ -16,11 +16,13 @@ portable_support_dependencies = [errors_dep, dependency('libcjson'), dependency(
 portable_support_dep = declare_dependency(
   link_with: static_library('portable_support',
     'clock.c',
+    'guard.c',
     'json_file.c',
     'json_stream.c',
     'json_values.c',
     'number.cpp',
     'output_file.c',
+    'path.c',
     'pool.c',
     'quantile.c',
     'text_file.c',

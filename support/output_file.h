@@ -29,10 +29,8 @@ bool output_close(struct output_file *file, bool complete, struct error *error);
 /* All three steps, for bytes in memory. */
 bool output_write(const char *path, const void *bytes, size_t size, struct error *error);
 
-/* Whether output_open would succeed, to ask before a long job. Changes nothing. */
+/* Whether output_open would succeed, to ask once for each output before the work starts. It claims
+ * the file (see guard.h), and changes nothing on disk. */
 bool output_check(const char *path, struct error *error);
-
-/* Whether writing to one path would replace the regular file at the other, now or once written. */
-bool output_same_file(const char *a, const char *b);
 
 #endif

@@ -1,5 +1,7 @@
 #include "support/output_folder.h"
 
+#include "support/guard.h"
+
 #include <errno.h>
 #include <glib.h>
 #include <glib/gstdio.h>
@@ -47,6 +49,8 @@ static bool move_files(const struct output_folder *folder, const GPtrArray *name
         g_autofree char *target = g_build_filename(folder->path, names->pdata[i], NULL);
         if (g_file_test(target, G_FILE_TEST_IS_DIR))
             return FAIL(error, "%s: a folder is in the way of this file", target);
+        if (!guard_output(target, error))
+            return false;
     }
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *staged = g_build_filename(folder->staging, names->pdata[i], NULL);

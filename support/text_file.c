@@ -1,6 +1,7 @@
 #include "support/text_file.h"
 
 #include "support/array.h"
+#include "support/guard.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -122,6 +123,8 @@ static bool open_text(struct text *text, const char *path, bool whole, struct er
     struct stat status;
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         return FAIL(error, "%s: this is a folder, not a file", path);
+    if (!guard_input(path, error))
+        return false;
     text->file = fopen(path, "rb");
     if (!text->file || fstat(fileno(text->file), &status) != 0)
         return FAIL(error, "%s: cannot open it: %s", path, strerror(errno));

@@ -5,6 +5,7 @@
 #include "datasets/formats/json/weights_json.h"
 #include "datasets/formats/obj/obj_mesh.h"
 #include "datasets/formats/skin_files.h"
+#include "support/guard.h"
 #include "support/output_file.h"
 #include "support/output_folder.h"
 
@@ -37,10 +38,22 @@ bool rig_folder_read(const char *path, bool weights_optional, struct rig *rig, s
         inverse_binds_json_read(inverse_binds, true, rig, error) &&
         pose_json_read(pose, rig, &pose_joints, error) &&
         skin_files_check(&files, rig, mesh_vertices, pose_joints, error) &&
-        (!is_there(extras) || rig_json_read(extras, rig, error)))
+        (is_there(extras) ? rig_json_read(extras, rig, error) : guard_input(extras, error)))
         return true;
     rig_free(rig);
     return false;
+}
+
+bool rig_folder_claim(const char *path, struct error *error)
+{
+    static const char *const names[] = {"mesh.obj", "weights.json", "inverse_bind.json",
+                                        "pose.json", "rig.json"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *file = g_build_filename(path, names[i], NULL);
+        if (!(is_there(file) ? output_check(file, error) : guard_claim(file, error)))
+            return false;
+    }
+    return guard_claim(path, error);
 }
 
 typedef bool rig_printer(FILE *stream, const struct rig *rig, struct error *error);

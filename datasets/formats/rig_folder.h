@@ -10,4 +10,7 @@ bool rig_folder_read(const char *path, bool weights_optional, struct rig *rig, s
 /* Whole or not at all. Reading it back gives the same floats. */
 bool rig_folder_write(const char *path, const struct rig *rig, struct error *error);
 
+/* As output_check, for the files that rig_folder_write would write. */
+bool rig_folder_claim(const char *path, struct error *error);
+
 #endif

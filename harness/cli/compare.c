@@ -117,13 +117,6 @@ static bool find_form(const char *const operands[SIDES], enum form *form, struct
     if (*form != other)
         return FAIL(error, "BASE (%s) looks like %s and NEW (%s) like %s: give two of a kind",
                     operands[BASE], kinds[*form], operands[NEW], kinds[other]);
-    for (int i = 0; *form != FORM_KERNELS && i < OUTPUT_COUNT * SIDES; i++) {
-        const char *output = given.outputs[i / SIDES];
-        g_autofree char *target = output ? realpath(output, NULL) : NULL;
-        g_autofree char *source = realpath(operands[i % SIDES], NULL);
-        if (target && g_strcmp0(target, source) == 0)
-            return FAIL(error, "writing %s would overwrite %s", output, side_names[i % SIDES]);
-    }
     return true;
 }
 

@@ -2,7 +2,6 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/clip_flags.h"
 #include "harness/cli/commands.h"
-#include "support/output_file.h"
 
 int command_convert(int argc, char **argv)
 {
@@ -22,14 +21,10 @@ int command_convert(int argc, char **argv)
     if (g_regex_match_simple("\\.(glb|gltf|fbx|dae|obj)$", output, G_REGEX_CASELESS | G_REGEX_RAW,
                              0))
         return cli_error("-o takes a folder, not a model file such as %s", output);
-    g_autofree char *mesh = g_build_filename(output, "mesh.obj", NULL);
-    g_autofree char *input_mesh = g_build_filename(argv[1], "mesh.obj", NULL);
-    if (output_same_file(mesh, input_mesh) || output_same_file(mesh, argv[1]))
-        return cli_error("-o %s would overwrite the input; choose another folder", output);
 
     struct rig rig;
     struct error error;
-    if (!clip_flags_read_rig(argv[1], &rig, &error))
+    if (!rig_folder_claim(output, &error) || !clip_flags_read_rig(argv[1], &rig, &error))
         return cli_error("%s", error.message);
     bool written = rig_folder_write(output, &rig, &error);
     rig_free(&rig);

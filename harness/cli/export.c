@@ -3,15 +3,6 @@
 #include "harness/cli/commands.h"
 #include "support/output_file.h"
 
-#include <glib/gstdio.h>
-
-static bool same_file(const char *a, const char *b)
-{
-    GStatBuf first, second;
-    return g_stat(a, &first) == 0 && g_stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 /* These formats have no place for what is missing, and a tracker would not notice. */
 static void warn_of_gaps(const char *path, const struct results *results)
 {
@@ -38,10 +29,10 @@ int command_export(int argc, char **argv)
         return cli_error("--format %s takes one file, since its rows name no machine", format_name);
 
     struct error error;
+    if (output && !output_check(output, &error))
+        return cli_error("%s", error.message);
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)results_free);
     for (int i = 1; i < argc; i++) {
-        if (output && same_file(output, argv[i]))
-            return cli_error("-o %s would replace the results that it is made from", output);
         struct results *results = results_read(argv[i], &error);
         if (!results)
             return cli_error("%s", error.message);

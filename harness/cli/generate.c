@@ -36,6 +36,8 @@ int command_generate(int argc, char **argv)
     g_autofree char *spec = g_strconcat(argv[1], bare ? ":" : "", NULL);
     struct rig rig;
     struct error error;
+    if (!rig_folder_claim(output, &error))
+        return cli_error("%s", error.message);
     bool written =
         rig_read(spec, 0, &rig, cli_warn, &error) && rig_folder_write(output, &rig, &error);
     rig_free(&rig);

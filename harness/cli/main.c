@@ -1,5 +1,6 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/commands.h"
+#include "support/guard.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -46,6 +47,7 @@ int main(int argc, char **argv)
     /* A file size limit is then a write error, and is cleaned up like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     g_set_prgname("skinlab");
+    guard_start();
 
     int code = EXIT_FINE;
     if (argc == 2 && strcmp(argv[1], "--version") == 0)

@@ -55,12 +55,10 @@ int command_pose(int argc, char **argv)
 
     struct rig rig;
     struct error error;
-    if (!clip_flags_read_rig(argv[1], &rig, &error))
+    if (!output_check(output, &error) || !clip_flags_read_rig(argv[1], &rig, &error))
         return cli_error("%s", error.message);
     rig_mention_faults(&rig, argv[1], cli_warn);
-    bool written = (!output_same_file(output, rig.mesh_file ? rig.mesh_file : argv[1]) ||
-                    FAIL(&error, "%s is the input; give -o another file", output)) &&
-                   rig_normalise(&rig, cli_warn, &error) && write_posed(output, &rig, &error);
+    bool written = rig_normalise(&rig, cli_warn, &error) && write_posed(output, &rig, &error);
     rig_free(&rig);
     return written ? EXIT_FINE : cli_error("%s", error.message);
 }

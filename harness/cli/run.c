@@ -13,6 +13,7 @@
 #include "harness/run/context.h"
 #include "rigging/check/check.h"
 #include "support/clock.h"
+#include "support/guard.h"
 #include "support/output_file.h"
 
 /* How often the file is brought up to date, so that --resume follows even a power cut. */
@@ -88,6 +89,8 @@ static bool choose_plan(struct run *run, struct error *error)
     if (run->resume && !run->output)
         return FAIL(error, "--resume goes on with the file that -o names: give -o FILE");
     run->resume = run->resume && g_file_test(run->output, G_FILE_TEST_EXISTS);
+    if (run->resume)
+        guard_allow_update(run->output);
     if (run->resume && !(run->results = results_read(run->output, error)))
         return false;
     if (run->repeat) {

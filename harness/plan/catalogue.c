@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "support/guard.h"
 #include "support/watchdog.h"
 
 /* Where the descriptor of ABI 1 first ended. Later ones are longer. */
@@ -150,6 +151,8 @@ static void receive_descriptor(void *context, const cJSON *message)
 static bool add_plugin(struct catalogue *catalogue, const char *plugin, double timeout,
                        struct error *error)
 {
+    if (!guard_input(plugin, error))
+        return false;
     guint before = catalogue->entries->len;
     struct probe probe = {catalogue, g_intern_string(plugin), timeout, 0};
     struct child_job job = {send_descriptors, receive_descriptor, NULL, &probe};

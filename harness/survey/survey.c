@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "harness/results/results.h"
+#include "support/guard.h"
 #include "support/json_file.h"
 
 const char *const via_names[] = {"local", "slurm", "parallel", NULL};
@@ -71,6 +72,7 @@ static cJSON *to_json(const struct survey *survey)
 static bool read_folder(struct survey *survey, struct error *error)
 {
     g_autofree char *path = g_build_filename(survey->folder, "survey.json", NULL);
+    guard_allow_update(path);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_autofree char *id = g_uuid_string_random();
         survey->id = g_intern_string(id);

@@ -3,6 +3,7 @@
 #include "datasets/animate/dual_quaternion.h"
 #include "datasets/formats/json/joints_json.h"
 #include "datasets/formats/obj/obj_mesh.h"
+#include "support/guard.h"
 
 static struct examples *examples_allocate(size_t count, size_t vertices, size_t bones,
                                           struct error *error)
@@ -73,6 +74,8 @@ static int compare_paths(const void *a, const void *b)
 
 static GPtrArray *list_frames(const char *folder, struct error *error)
 {
+    if (!guard_input(folder, error))
+        return NULL;
     g_autoptr(GError) failure = NULL;
     g_autoptr(GDir) listing = g_dir_open(folder, 0, &failure);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);

@@ -52,7 +52,10 @@ refused() {
     done
     refused "positive integer" --threads 0
     refused naive --kernel fastest
-    refused "same file" --stats ./pose.json
+    refused "overwrite the input pose.json" --stats ./pose.json
+    refused "overwrite the input" --stats mesh.obj
+    ln weights.json hard.json
+    refused "overwrite the input weights.json" --output hard.json
     refused "same file" --stats out.obj
     refused "same file" --stats ./out.obj
     run -1 transformer --mesh mesh.obj

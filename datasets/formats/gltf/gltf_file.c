@@ -1,6 +1,7 @@
 #include "datasets/formats/gltf/gltf_file.h"
 
 #include "datasets/input_limits.h"
+#include "support/guard.h"
 #include "support/text_file.h"
 
 #include <errno.h>
@@ -12,6 +13,8 @@ GBytes *map_file(const char *path, struct error *error)
     struct stat status;
     g_autoptr(GError) cause = NULL;
     g_autoptr(GMappedFile) mapping = NULL;
+    if (!guard_input(path, error))
+        return NULL;
     if (stat(path, &status) != 0)
         error_set(error, "%s", strerror(errno));
     else if (!S_ISREG(status.st_mode))

@@ -4,9 +4,9 @@
 #include "datasets/formats/model.h"
 #include "datasets/formats/rig_folder.h"
 #include "rigging/repair/bind_pose.h"
+#include "support/output_file.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 bool has_extension(const char *path, const char *extension)
 {
@@ -14,27 +14,19 @@ bool has_extension(const char *path, const char *extension)
     return g_str_has_suffix(lower, extension);
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat one, other;
-    return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
 static void check_output(const char *input, const char *output)
 {
     if (!output)
         exit(cli_error("say where the result goes, with -o DIR"));
-    /* The input may be a bare mesh.obj, which a rig folder beside it would replace. */
-    g_autofree char *mesh = g_build_filename(output, "mesh.obj", NULL);
-    if (is_same_file(input, output) || is_same_file(input, mesh))
-        exit(cli_error("-o %s would overwrite the input; choose another place", output));
     if (has_extension(output, ".gltf") || has_extension(output, ".fbx") ||
         has_extension(output, ".obj"))
         exit(cli_error("-o takes a folder or, for a glTF input, a .glb file; not %s", output));
     if (has_extension(output, ".glb") && !g_file_test(input, G_FILE_TEST_IS_REGULAR) &&
         !has_extension(input, ".glb") && !has_extension(input, ".gltf"))
         exit(cli_error("-o %s needs a glTF file as the input; give a folder instead", output));
+    struct error error;
+    if (!(has_extension(output, ".glb") ? output_check : rig_folder_claim)(output, &error))
+        exit(cli_error("%s", error.message));
 }
 
 void rig_command_parse(struct rig_command *command, struct usage usage, unsigned takes, int argc,

@@ -22,7 +22,7 @@ struct rig_command {
 };
 
 /* Parses a command line whose one operand is a rig; sets usage.shared_flags and the operand counts
- * itself. Exits on bad usage, and where -o would overwrite the input. */
+ * itself. Exits on bad usage, and where -o cannot be written. */
 void rig_command_parse(struct rig_command *command, struct usage usage, unsigned takes, int argc,
                        char **argv);
 

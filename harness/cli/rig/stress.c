@@ -3,6 +3,7 @@
 #include "harness/cli/rig/rig_command.h"
 #include "rigging/repair/bind_pose.h"
 #include "rigging/repair/picture.h"
+#include "support/output_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +34,8 @@ static bool plan_trial(const struct rig *rig, const struct stress_flags *flags, 
         return FAIL(error, "--additive needs a skeleton, and the joints have no parents");
     if (flags->picture && !has_extension(flags->picture, ".png"))
         return FAIL(error, "--picture takes a .png file, not %s", flags->picture);
+    if (flags->picture && !output_check(flags->picture, error))
+        return false;
     if (flags->picture && !rig->triangle_count)
         return FAIL(error, "--picture has nothing to draw: the mesh has no triangles");
     g_auto(GStrv) labels = g_strsplit(flags->joints ? flags->joints : "", ",", -1);

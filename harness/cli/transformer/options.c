@@ -1,12 +1,13 @@
 #include "harness/cli/transformer/options.h"
 
+#include "support/guard.h"
 #include "support/number.h"
-#include "support/output_file.h"
 #include "support/pool.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -93,11 +94,15 @@ static void collect_values(int argc, char **argv, const char *values[FLAG_COUNT]
 /* The posed mesh may replace the mesh, and nothing else may replace anything. */
 static void check_outputs(const char *values[FLAG_COUNT])
 {
-    for (int output = OUTPUT; output <= STATS; output++)
-        for (int other = output == OUTPUT ? WEIGHTS : MESH; other < output; other++)
-            if (output_same_file(values[output], values[other]))
-                exit_with_usage("%s and %s name the same file, %s", flags[other].name,
-                                flags[output].name, values[output]);
+    struct error error;
+    guard_start();
+    bool apart = true;
+    for (int input = MESH; input <= POSE; input++)
+        apart = apart && guard_input(values[input], &error);
+    apart = apart && guard_claim(values[STATS], &error);
+    guard_allow_update(values[MESH]);
+    if (!apart || !guard_claim(values[OUTPUT], &error))
+        exit_with_usage("%s", error.message);
 }
 
 static size_t parse_count(enum flag flag, const char *text, int most)

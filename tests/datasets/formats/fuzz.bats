@@ -15,7 +15,8 @@ load ../../helpers
         "$SOURCE_DIR/datasets/animate/animation.c"
     # The shim indexes tinygltf's vectors, so have the library check those indices.
     clang++ -std=c++17 -D_GLIBCXX_ASSERTIONS -I"$SOURCE_DIR" "${sanitizers[@]}" -o fuzzer ./*.o \
-        "$models/gltf/gltf_shim.cpp" "$BUILD_DIR"/{datasets/librig,support/liberrors}.a "${libraries[@]}"
+        "$models/gltf/gltf_shim.cpp" "$BUILD_DIR"/{datasets/librig,support/lib{portable_support,errors}}.a \
+        "${libraries[@]}"
 
     mkdir corpus
     jq -c . "$BATS_TEST_DIRNAME/faulty_arm.gltf" >corpus/seed.gltf

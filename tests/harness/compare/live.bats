@@ -127,7 +127,7 @@ right.so slow.so --threshold 0,5|--threshold takes a number
 right.so slow.so --noise-floor 3|does not go with two libraries
 auto naive --kernel sse|does not go with two kernel names
 right.so slow.so -o nowhere/out.json|nowhere/out.json
-results.json results.json -o results.json|would overwrite BASE
+results.json results.json -o results.json|would overwrite the input
 auto auto --dataset random:vertices=16M --instances 100k|of memory
 --calibrate right.so slow.so|without them
 CASES
