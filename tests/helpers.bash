@@ -21,17 +21,26 @@ setup() {
 }
 
 # Plain `jq -e` passes on empty input, and judges only the last of several answers. Here it needs
-# at least one answer, and none may be false or null.
+# at least one answer, and none may be false or null. It also reads tests/.jq, from its home.
 jq() {
     local flag answers
     for flag; do
         [[ $flag =~ ^-[a-zA-Z]*e[a-zA-Z]*$ ]] || continue
-        answers=$(command jq "$@") && [[ $answers ]] && ! grep -qxE 'false|null' <<<"$answers" &&
-            printf '%s\n' "$answers" && return
+        answers=$(HOME=$SOURCE_DIR/tests command jq "$@") && [[ $answers ]] &&
+            ! grep -qxE 'false|null' <<<"$answers" && printf '%s\n' "$answers" && return
         printf 'jq %s\nanswered: %s\n' "$*" "${answers:-nothing}" >&2
         return 1
     done
     command jq "$@"
+}
+
+# Nothing sees a command die inside <(...), and two that died are equal. So the first must print.
+diff() {
+    [[ $1 == /dev/fd/* ]] || { command diff "$@"; return; }
+    local first
+    first=$(mktemp -p "$BATS_RUN_TMPDIR") && cat "$1" >"$first" || return 2
+    [[ -s $first ]] || { echo "diff: the first command printed nothing" >&2 && return 2; }
+    command diff "$first" "${@:2}"
 }
 
 need_shared() {
@@ -46,9 +55,9 @@ need_program() {
     done
 }
 
-# contains TEXT PART: fails, showing both, unless TEXT holds PART.
+# contains TEXT PART: fails, showing both, unless TEXT holds PART, which may not be empty.
 contains() {
-    [[ $1 == *"$2"* ]] && return
+    [[ $2 && $1 == *"$2"* ]] && return
     printf 'expected: %s\nin: %s\n' "$2" "$1" >&2
     return 1
 }

@@ -15,6 +15,21 @@ load helpers
     [ "$output" = false ]
 }
 
+@test "jq -e does not take all of nothing for true" {
+    for filter in all 'all(. > 0)' 'all(.[]; . > 0)'; do
+        run -1 jq -e "$filter" <<<'[]'
+        run -1 jq -e "$filter" <<<'[1, false]'
+        run -0 jq -e "$filter" <<<'[1, 2]'
+    done
+}
+
+@test "two commands that died are not equal, and no text contains their output" {
+    run -2 diff <(false) <(false)
+    run -1 diff <(echo a) <(echo b)
+    run -0 diff <(echo a) <(echo a)
+    run -1 contains text "$(false)"
+}
+
 @test "the wrapper turns cmocka's skips into TAP's, and keeps failures and the status" {
     run -3 "$SOURCE_DIR/tests/wrapper" sh -c 'echo "not ok 1 # SKIP a"; echo "not ok 2 - b"; exit 3'
     [ "$output" = $'ok 1 # SKIP a\nnot ok 2 - b' ]
