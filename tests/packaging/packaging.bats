@@ -28,9 +28,9 @@ need_history() {
     nm -D --defined-only --format=just-symbols "$LIBRARIES/libskinlab.so" >symbols
     nm -g --defined-only --format=just-symbols "$LIBRARIES/libskinlab.a" >>symbols
     [ "$(grep -cx skinlab_kernels symbols)" = 2 ]
-    run ! grep -v '^skinlab_' symbols
+    run -1 grep -v '^skinlab_' symbols
     objdump -p "$LIBRARIES/libskinlab.so" | awk '$1 == "NEEDED" {print $2}' >needed
-    run ! grep -vE '^(lib[cm]\.so|ld-linux)' needed
+    run -1 grep -vE '^(lib[cm]\.so|ld-linux)' needed
 }
 
 @test "the example builds with pkg-config, shared and static" {

@@ -88,7 +88,7 @@ END
     diff <(grep '^f' out.obj) <(grep '^f' mesh.obj)
     paste <(grep '^v' out.obj) <(grep '^v' posed.obj) | LC_ALL=C awk '{
         for (i = 2; i <= NF / 2; i++) if (($i - $(i + NF / 2)) ^ 2 > 1e-8) exit 1
-    }'
+    } END { if (NR < 33000) exit 1 }'
     skin --threads 3 --output threads.obj
     cmp out.obj threads.obj
 }
@@ -111,7 +111,8 @@ END
 }
 
 @test "every kernel that this CPU runs can be chosen" {
-    for kernel in $(skinlab kernels --json | jq -r '.[] | select(.available).name'); do
+    kernels=$(skinlab kernels --json | jq -r '.[] | select(.available).name')
+    for kernel in $kernels; do
         skin --kernel "$kernel"
         rounded out.obj | grep -x 'v -1 2 0'
     done

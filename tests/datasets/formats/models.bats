@@ -93,11 +93,11 @@ converts_as_it_poses() {
     run -1 skinlab rig check touching.dae
     skinlab rig weld touching.dae -o welded
     skinlab rig check welded
-    cmp <(jq '.vertices[3:]' before/weights.json) <(jq '.vertices[3:]' welded/weights.json)
+    diff <(jq '.vertices[3:]' before/weights.json) <(jq '.vertices[3:]' welded/weights.json)
     [[ $(skinlab rig bind 2>&1) != *-Dsolvers=true* ]] || skip "built without the solvers"
     skinlab rig bind touching.dae --solver distance --joints shoulder -o bound
     skinlab rig check bound
-    cmp <(jq '.vertices[3:]' before/weights.json) <(jq '.vertices[3:]' bound/weights.json)
+    diff <(jq '.vertices[3:]' before/weights.json) <(jq '.vertices[3:]' bound/weights.json)
 }
 
 @test "info lists meshes, joints, clips and influences" {
@@ -197,6 +197,6 @@ END
         clip=$(skinlab info "$ASSIMP/$model" --json | jq '[.clips[].seconds] | index(max)')
         skinlab pose "$ASSIMP/$model" --clip "$clip" -o start.obj
         converts_as_it_poses "$ASSIMP/$model" --clip "$clip" --time 0.4
-        run ! cmp -s start.obj posed.obj
+        run -1 cmp -s start.obj posed.obj
     done
 }

@@ -54,7 +54,7 @@ MESON
 @test "bench does not plot an old result after bad usage" {
     pretend_built 2
     run -2 project/scripts/bench --nonsense
-    run ! grep report calls
+    run -1 grep report calls
 }
 
 @test "bench installs what is missing and no heavy tool" {
@@ -63,7 +63,7 @@ MESON
     stand_in bin/dpkg-query 'case $* in *meson) echo installed ;; esac'
     project/scripts/bench
     grep 'install .*libhwloc-dev' apt.log
-    run ! grep -E 'meson|qemu|slurm|chromium' apt.log
+    run -1 grep -E 'meson|qemu|slurm|chromium' apt.log
 }
 
 @test "without root or sudo it says what to install" {

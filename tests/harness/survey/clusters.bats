@@ -9,7 +9,7 @@ isolated() {
     "${NAMESPACES[@]}" true || skip "a cluster on loopback needs root and namespaces"
     local script
     script="trap 'echo failed: \$BASH_COMMAND' ERR; source \"\$0\"; $(cat)"
-    BUILD_DIR=$BUILD_DIR "${NAMESPACES[@]}" bash -Eec "$script" "$BATS_TEST_DIRNAME/scenario.bash" \
+    BUILD_DIR=$BUILD_DIR "${NAMESPACES[@]}" bash -Eeo pipefail -c "$script" "$BATS_TEST_DIRNAME/scenario.bash" \
         </dev/null 3>&- || { tail -n 20 daemons.log ./*/shards/*/scheduler.log && false; }
 }
 

@@ -47,7 +47,9 @@ copy_fixture() {
     run -2 skinlab survey run survey
     contains "$output" "running already"
     kill $survey
-    wait $survey || [ $? = 143 ]
+    code=0
+    wait $survey || code=$?
+    [ $code = 143 ]
     [ ! -e survey/shards/all/2.log ]
 }
 
