@@ -13,7 +13,9 @@ packages[aarch64]="g++-aarch64-linux-gnu gcc-aarch64-linux-gnu libc6-dev-arm64-c
 packages[heavy]="${packages[aarch64]} chromium clang libclang-rt-dev g++-mingw-w64-x86-64-posix
     libbenchmark-tools python3-scipy
     iproute2 munge openssh-client openssh-server parallel rsync slurm-client slurmctld slurmd"
+packages[node]="nodejs npm"
 packages[lint]="clang-format clang-tidy flake8 mypy shellcheck"
+npm_packages=(three@0.188.0 gltf-validator@2.0.0-dev.3.10)
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034 # for the scripts that source this
@@ -63,6 +65,18 @@ install_packages() {
     # One dead third-party source fails the update, yet leaves Debian's lists usable.
     "${apt[@]}" update >/dev/null || true
     quietly "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+# Installs Node, and npm_packages in node_modules/, where any script of the checkout finds them.
+install_node_packages() {
+    local stamp=$root/node_modules/installed
+    [[ -z ${SKINLAB_NO_INSTALL:-} ]] || return 0
+    # Debian's npm conflicts with a Node from elsewhere, which brings its own.
+    command -v npm >/dev/null || install_packages node
+    [[ $(cat "$stamp" 2>/dev/null) != "${npm_packages[*]}" ]] || return 0
+    say "installing from npm: ${npm_packages[*]}"
+    quietly npm install --prefix "$root" --no-save --ignore-scripts --no-audit "${npm_packages[@]}"
+    echo "${npm_packages[*]}" >"$stamp"
 }
 
 # compile FOLDER [MESON OPTION...]. Configures each time, to find packages installed since.

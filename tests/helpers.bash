@@ -55,6 +55,15 @@ need_program() {
     done
 }
 
+# need_node PACKAGE...: Node, and these of the npm packages that `scripts/test --all` installs.
+need_node() {
+    local name
+    need_program node
+    for name; do
+        [[ -d $SOURCE_DIR/node_modules/$name ]] || skip "the npm package $name is not installed"
+    done
+}
+
 # contains TEXT PART: fails, showing both, unless TEXT holds PART, which may not be empty.
 contains() {
     [[ $2 && $1 == *"$2"* ]] && return
