@@ -39,6 +39,7 @@ results_dep = declare_dependency(
     'results/merge.c',
     'results/read.c',
     'results/results.c',
+    'results/timing.c',
     'results/write.c',
     dependencies: results_dependencies),
   dependencies: results_dependencies,

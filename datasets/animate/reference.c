@@ -61,6 +61,22 @@ static struct bounded inverse_transpose(const struct bounded *skin)
     return result;
 }
 
+void reference_pose_joint(struct reference *reference, size_t index, const float matrix[16])
+{
+    struct reference_joint *joint = &reference->joints[index];
+    struct affine global = affine_load(matrix);
+    struct affine inverse_bind = affine_load(reference->rig->inverse_binds + 16 * index);
+    joint->skin.value = affine_multiply(&global, &inverse_bind);
+    global = absolute(global);
+    inverse_bind = absolute(inverse_bind);
+    joint->skin.bound = affine_multiply(&global, &inverse_bind);
+    joint->normal = reference->job.normal_rule == SKINLAB_NORMALS_INVERSE_TRANSPOSE
+                        ? inverse_transpose(&joint->skin)
+                        : joint->skin;
+    if (reference->job.method == SKINLAB_METHOD_DUAL_QUATERNION)
+        joint->rigid = dual_quaternion_from_rigid(&joint->skin.value);
+}
+
 struct reference *reference_create(const struct rig *rig, const float *pose,
                                    struct reference_job job, struct error *error)
 {
@@ -72,20 +88,8 @@ struct reference *reference_create(const struct rig *rig, const float *pose,
     }
     reference->rig = rig;
     reference->job = job;
-    for (size_t j = 0; j < rig->joint_count; j++) {
-        struct reference_joint *joint = &reference->joints[j];
-        struct affine global = affine_load(pose + 16 * j);
-        struct affine inverse_bind = affine_load(rig->inverse_binds + 16 * j);
-        joint->skin.value = affine_multiply(&global, &inverse_bind);
-        global = absolute(global);
-        inverse_bind = absolute(inverse_bind);
-        joint->skin.bound = affine_multiply(&global, &inverse_bind);
-        joint->normal = job.normal_rule == SKINLAB_NORMALS_INVERSE_TRANSPOSE
-                            ? inverse_transpose(&joint->skin)
-                            : joint->skin;
-        if (job.method == SKINLAB_METHOD_DUAL_QUATERNION)
-            joint->rigid = dual_quaternion_from_rigid(&joint->skin.value);
-    }
+    for (size_t joint = 0; joint < rig->joint_count; joint++)
+        reference_pose_joint(reference, joint, pose + 16 * joint);
     return reference;
 }
 
@@ -141,7 +145,7 @@ static double blend_dual(const struct reference *reference, size_t vertex, enum 
         const struct dual_quaternion *joint = &reference->joints[rig->influence_joints[i]].rigid;
         double agreement = quaternion_dot(joint->real, pivot);
         double weight = agreement < 0 ? -rig->influence_weights[i] : rig->influence_weights[i];
-        ambiguous |= weight != 0 && fabs(agreement) < 8 * FLT_EPSILON;
+        ambiguous |= weight != 0 && fabs(agreement) < 64 * FLT_EPSILON;
         for (int k = 0; k < 4; k++) {
             blend.real[k] += weight * joint->real[k];
             blend.dual[k] += weight * joint->dual[k];

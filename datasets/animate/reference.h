@@ -20,6 +20,9 @@ struct reference *reference_create(const struct rig *rig, const float *pose,
                                    struct reference_job job, struct error *error);
 void reference_free(struct reference *reference);
 
+/* Gives one joint another global matrix: the cheap way to one vertex in another pose. */
+void reference_pose_joint(struct reference *reference, size_t index, const float matrix[16]);
+
 /* Indices of the arrays below. A job has the attributes up to and including its `outputs`. */
 enum attribute { ATTRIBUTE_POSITION, ATTRIBUTE_NORMAL, ATTRIBUTE_TANGENT, ATTRIBUTE_COUNT };
 

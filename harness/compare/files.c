@@ -1,20 +1,8 @@
 #include "harness/compare/files.h"
 
-#include "harness/report/machines.h"
-
-/* A hypervisor may give several generations of CPU one name, such as "AMD EPYC". */
-static bool check_generation(struct results *const files[SIDES], struct error *error)
-{
-    const char *base = info_text(files[BASE], "machine.cpu.generation");
-    const char *new = info_text(files[NEW], "machine.cpu.generation");
-    return base == new || !*base || !*new ||
-           FAIL(error, "machine.cpu.generation differs: \"%s\" against \"%s\"", base, new);
-}
-
 bool files_check_alike(struct results *const files[SIDES], struct error *error)
 {
     return results_check_machine(files[BASE], files[NEW], error) &&
-           check_generation(files, error) &&
            results_check_datasets(files[BASE], results_info(files[NEW], "datasets"), error);
 }
 

@@ -6,10 +6,15 @@ static cJSON *member(const cJSON *object, const char *key)
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
 
+static bool is_unknown(const cJSON *item)
+{
+    return !item || g_strcmp0(cJSON_GetStringValue(item), "") == 0;
+}
+
 static bool check_same(const char *what, const cJSON *ours, const cJSON *theirs,
                        struct error *error)
 {
-    if (!ours || !theirs || cJSON_Compare(ours, theirs, true))
+    if (is_unknown(ours) || is_unknown(theirs) || cJSON_Compare(ours, theirs, true))
         return true;
     char *first = cJSON_PrintUnformatted(ours), *second = cJSON_PrintUnformatted(theirs);
     error_set(error, "%s differs: %s against %s", what, first, second);
@@ -46,8 +51,10 @@ static bool check_paths(const char *const *paths, const struct results *first,
 bool results_check_machine(const struct results *first, const struct results *second,
                            struct error *error)
 {
-    static const char *const machine[] = {"machine.cpu.model", "machine.cpu.features",
-                                          "machine.topology.cores", "machine.topology.cpus", NULL};
+    /* A hypervisor may give several generations of CPU one name, such as "AMD EPYC". */
+    static const char *const machine[] = {"machine.cpu.model",     "machine.cpu.generation",
+                                          "machine.cpu.features",  "machine.topology.cores",
+                                          "machine.topology.cpus", NULL};
     return check_paths(machine, first, second, error);
 }
 

@@ -3,6 +3,8 @@ faulty_plugin = shared_module('faulty', 'faulty.c', 'faulty_plugin.c', name_pref
 
 test('workload', executable('test_workload', 'test_workload.c', 'faulty.c', dependencies: [test_dep, measure_dep]),
   suite: 'harness', kwargs: test_options)
+test('timing', executable('test_timing', 'results/timing.c', dependencies: [test_dep, results_dep]),
+  suite: 'harness', kwargs: test_options)
 foreach name : ['run', 'plugins', 'plans']
   test(name, bats, args: ['--tap', files(name + '.bats')], depends: [skinlab, faulty_plugin],
     suite: 'harness', kwargs: test_options)

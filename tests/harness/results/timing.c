@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "harness/report/timing.h"
+#include "harness/results/timing.h"
 #include "support/text.h"
 
 enum { TRIALS = 2000 };
@@ -69,6 +69,20 @@ static void drift_is_taken_out(G_GNUC_UNUSED void **state)
     result_case_free(b);
 }
 
+/* One kernel's samples were short enough to escape preemption, and the other's were not. */
+static void time_lost_to_other_programs_wins_nothing(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    struct result_case *a = noisy_case(random, 7, 100, 0), *b = noisy_case(random, 7, 650, 0);
+    assert_true(timing_beats(a, b, INTERLEAVED_FLOOR));
+    for (size_t i = 0; i < 7; i++)
+        b->repetitions[i].cpu_ns = 109;
+    assert_true(timing_disturbed(a, b));
+    assert_true(timing_ties(a, b, INTERLEAVED_FLOOR));
+    result_case_free(a);
+    result_case_free(b);
+}
+
 static void figures_round_up_into_the_next_unit(G_GNUC_UNUSED void **state)
 {
     assert_string_equal(text_figure(0.99996), "1.00");
@@ -86,6 +100,7 @@ int main(void)
         cmocka_unit_test(clear_differences_are_found),
         cmocka_unit_test(a_difference_under_the_floor_is_never_real),
         cmocka_unit_test(drift_is_taken_out),
+        cmocka_unit_test(time_lost_to_other_programs_wins_nothing),
         cmocka_unit_test(figures_round_up_into_the_next_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
