@@ -2,6 +2,7 @@
  * costs least; on a CPU with none, the top of the ladder that it reaches. */
 #include "blocks/layout.h"
 #include "list.h"
+#include "passes.h"
 
 #if defined(__x86_64__)
 extern const struct block_isa skinlab_block_avx512_isa, skinlab_block_avx2_isa;
@@ -28,6 +29,9 @@ static skinlab_status bind_best(enum block_style style, const skinlab_kernel *fa
                                 const skinlab_mesh *mesh, const skinlab_options *options,
                                 skinlab_bound **bound, skinlab_message *message)
 {
+    if (mesh->morph_count || options->bounds || options->uv_size || options->directions)
+        return skinlab_stepwise_bind(style == BLOCKS_QUATERNIONS ? &skinlab_dq_kernel : fallback,
+                                     mesh, options, bound, message);
 #if HAS_BLOCKS
     for (size_t i = 0; i < sizeof widest_first / sizeof(struct block_isa *); i++)
         if (runs(widest_first[i]->kernel, options))
@@ -66,6 +70,7 @@ const skinlab_kernel skinlab_auto_kernel = {
     .pose = skinlab_pose,
     .skin = skinlab_skin,
     .release = skinlab_release,
+    .morph = skinlab_morph,
 };
 
 const skinlab_kernel skinlab_dq_auto_kernel = {
@@ -78,4 +83,5 @@ const skinlab_kernel skinlab_dq_auto_kernel = {
     .pose = skinlab_pose,
     .skin = skinlab_skin,
     .release = skinlab_release,
+    .morph = skinlab_morph,
 };

@@ -5,6 +5,7 @@
 
 #include "skinlab.h"
 
+#include <math.h>
 #include <stdbool.h>
 
 /* For helpers and loops whose constants must fold, so that each caller gets its own code. In a
@@ -18,9 +19,12 @@
 #endif
 #define UNUSED __attribute__((unused))
 
-#define CAN_EVERYTHING                                                                             \
+#define CAN_EVERY_RULE                                                                             \
     (SKINLAB_CAN_NORMALS | SKINLAB_CAN_TANGENTS | SKINLAB_CAN_RAW_NORMALS |                        \
      SKINLAB_CAN_INVERSE_TRANSPOSE)
+#define CAN_EVERYTHING                                                                             \
+    (CAN_EVERY_RULE | SKINLAB_CAN_SNORM10 | SKINLAB_CAN_SNORM16 | SKINLAB_CAN_UVS |                \
+     SKINLAB_CAN_BOUNDS | SKINLAB_CAN_MORPH)
 
 enum { POSITION, NORMAL, TANGENT, MOST_ATTRIBUTES };
 enum { CACHE_LINE = 64, XYZ_BYTES = 12, MATRIX_FLOATS = 16, DUAL_QUATERNION_FLOATS = 8 };
@@ -83,6 +87,18 @@ INLINE size_t round_up(size_t value, size_t multiple)
     return (value + multiple - 1) / multiple * multiple;
 }
 
+INLINE size_t direction_size(skinlab_directions directions)
+{
+    return directions == SKINLAB_DIRECTIONS_SNORM10   ? 4
+           : directions == SKINLAB_DIRECTIONS_SNORM16 ? 8
+                                                      : XYZ_BYTES;
+}
+
+INLINE skinlab_box empty_box(void)
+{
+    return (skinlab_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
 /* Rigid matrices are their own inverse transpose. */
 INLINE void bound_use_quaternions(struct bound *bound)
 {
@@ -101,6 +117,14 @@ INLINE const float *mesh_attribute(const skinlab_mesh *mesh, unsigned attribute,
                     : attribute == NORMAL ? mesh->normal_stride
                                           : mesh->tangent_stride;
     return first + vertex * (stride / sizeof(float));
+}
+
+/* Of the morph targets, or NULL. */
+INLINE const float *mesh_deltas(const skinlab_mesh *mesh, unsigned attribute)
+{
+    return attribute == POSITION ? mesh->morph_positions
+           : attribute == NORMAL ? mesh->morph_normals
+                                 : mesh->morph_tangents;
 }
 
 INLINE size_t mesh_influence_count(const skinlab_mesh *mesh, size_t vertex)

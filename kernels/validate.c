@@ -114,12 +114,50 @@ static skinlab_status validate_influences(const skinlab_mesh *mesh, skinlab_mess
     return SKINLAB_OK;
 }
 
-skinlab_status skinlab_validate(const skinlab_mesh *mesh, unsigned attributes,
+static skinlab_status validate_morphs(const skinlab_mesh *mesh, unsigned attributes,
+                                      skinlab_message *message)
+{
+    const uint32_t *offsets = mesh->morph_offsets;
+    if (mesh->morph_count > SKINLAB_MAX_MORPHS)
+        return INVALID("the mesh has %zu morph targets; it may have up to %u", mesh->morph_count,
+                       SKINLAB_MAX_MORPHS);
+    if (!offsets || (offsets[mesh->morph_count] > offsets[0] && !mesh->morph_vertices))
+        return INVALID("the mesh lacks its morph offsets or vertices");
+    for (size_t target = 0; target < mesh->morph_count; target++)
+        if (offsets[target + 1] < offsets[target])
+            return INVALID("morph target %zu ends before it begins", target);
+
+    for (size_t target = 0; target < mesh->morph_count; target++) {
+        for (size_t delta = offsets[target]; delta < offsets[target + 1]; delta++) {
+            unsigned long vertex = mesh->morph_vertices[delta];
+            if (vertex >= mesh->vertex_count)
+                return INVALID("morph target %zu names vertex %lu, but the mesh has %zu vertices",
+                               target, vertex, mesh->vertex_count);
+            for (unsigned a = 0; a < attributes; a++)
+                if (mesh_deltas(mesh, a) && !all_finite(mesh_deltas(mesh, a) + 3 * delta, 3))
+                    return INVALID("morph target %zu has a delta for vertex %lu that is not finite",
+                                   target, vertex);
+        }
+    }
+    return SKINLAB_OK;
+}
+
+skinlab_status skinlab_validate(const skinlab_mesh *mesh, const skinlab_options *options,
                                 skinlab_message *message)
 {
+    unsigned attributes = options->outputs + 1;
     skinlab_status status = validate_inverse_binds(mesh, message);
-    if (mesh->vertex_count == 0)
+    if (status == SKINLAB_OK && mesh->morph_count > 0)
+        status = validate_morphs(mesh, attributes, message);
+    if (status != SKINLAB_OK || mesh->vertex_count == 0)
         return status;
+    if (options->uv_size && !mesh->uvs)
+        return INVALID("the mesh has no uvs, which the options ask for");
+    if (mesh->uv_stride < options->uv_size)
+        return INVALID("the uv stride is %zu, less than a uv's size", mesh->uv_stride);
+    if (mesh->tangent_sign_stride % sizeof(float))
+        return INVALID("the tangent sign stride is %zu; it must be a multiple of 4",
+                       mesh->tangent_sign_stride);
     for (unsigned attribute = 0; attribute < attributes && status == SKINLAB_OK; attribute++)
         status = validate_attribute(mesh, attribute, message);
     return status == SKINLAB_OK ? validate_influences(mesh, message) : status;

@@ -4,7 +4,7 @@
 #include "skinlab.h"
 
 /* Checks every rule that skinlab.h states for a mesh, so that no kernel has to. */
-skinlab_status skinlab_validate(const skinlab_mesh *mesh, unsigned attributes,
+skinlab_status skinlab_validate(const skinlab_mesh *mesh, const skinlab_options *options,
                                 skinlab_message *message);
 
 #endif
