@@ -40,8 +40,9 @@ skinlab_output outputs_of_instance(const struct outputs *outputs, size_t instanc
     void *arrays[ATTRIBUTE_COUNT] = {0};
     for (size_t attribute = 0; attribute < outputs->attributes; attribute++)
         arrays[attribute] = outputs->pages.start + offset_of(outputs, attribute, instance, 0);
-    return (skinlab_output){sizeof(skinlab_output), arrays[0],       arrays[1],      arrays[2],
-                            outputs->stride,        outputs->stride, outputs->stride};
+    return (skinlab_output){
+        sizeof(skinlab_output), arrays[0],       arrays[1], arrays[2], outputs->stride,
+        outputs->stride,        outputs->stride, NULL,      0,         NULL};
 }
 
 bool outputs_check_gaps(const struct outputs *outputs, struct error *reason)

@@ -239,6 +239,7 @@ const skinlab_kernel kernel = {
     pose,
     skin,
     release,
+    nullptr,
 };
 
 } // namespace

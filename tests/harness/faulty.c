@@ -183,9 +183,17 @@ static void release(skinlab_bound *bound)
     {                                                                                              \
         return bind(FAULT_##name, mesh, options, bound, message);                                  \
     }                                                                                              \
-    static const skinlab_kernel name##_kernel = {                                                  \
-        sizeof(skinlab_kernel), #name,       "For tests", 0,    0,                                 \
-        SKINLAB_METHOD_LINEAR,  bind_##name, pose,        skin, release};
+    static const skinlab_kernel name##_kernel = {sizeof(skinlab_kernel),                           \
+                                                 #name,                                            \
+                                                 "For tests",                                      \
+                                                 0,                                                \
+                                                 0,                                                \
+                                                 SKINLAB_METHOD_LINEAR,                            \
+                                                 bind_##name,                                      \
+                                                 pose,                                             \
+                                                 skin,                                             \
+                                                 release,                                          \
+                                                 NULL};
 FAULTS(AS_KERNEL)
 
 #define AS_POINTER(name) &name##_kernel,

@@ -40,6 +40,7 @@ static void add_vertex(struct prng *prng, struct mesh_shape shape, size_t first_
         rig->positions[3 * v + i] = prng_between(prng, -1, 1);
     random_direction(prng, rig->normals + 3 * v);
     random_direction(prng, rig->tangents + 4 * v);
+    rig->tangents[4 * v + 3] = rig->positions[3 * v] < 0 ? -1 : 1;
     uint32_t first = rig->influence_offsets[v];
     uint32_t count = 1 + prng_below(prng, shape.most_influences);
     uint32_t surely_weighted = first + prng_below(prng, count);
@@ -57,7 +58,7 @@ static void add_vertex(struct prng *prng, struct mesh_shape shape, size_t first_
     rig->influence_offsets[v + 1] = first + count;
 }
 
-/* One time in five each: only nearly a twin, by its normal, its tangent or its joint. */
+/* One time in five each: only nearly a twin, by its normal, its tangent, its joint or its sign. */
 static void add_twin(struct prng *prng, size_t v, struct rig *rig)
 {
     size_t other = v - 1 - prng_below(prng, v < 50 ? (uint32_t)v : 50);
@@ -70,6 +71,8 @@ static void add_twin(struct prng *prng, size_t v, struct rig *rig)
     memcpy(rig->influence_weights + to, rig->influence_weights + from, count * sizeof(float));
     rig->influence_offsets[v + 1] = to + count;
     uint32_t difference = prng_below(prng, 5);
+    if (difference == 3)
+        rig->tangents[4 * v + 3] *= -1;
     if (difference == 0)
         random_direction(prng, rig->normals + 3 * v);
     if (difference == 1)
@@ -118,4 +121,90 @@ struct mesh_shape random_shape(uint64_t seed, uint32_t most_vertices)
     shape.twin_percent = PICK(&prng, 0, 0, 30, 80);
     shape.rigid = prng_below(&prng, 2);
     return shape;
+}
+
+static void *zeroed(size_t count, size_t size)
+{
+    void *memory = calloc(count + 1, size);
+    if (!memory)
+        abort();
+    return memory;
+}
+
+static float *random_floats(struct prng *prng, size_t count)
+{
+    float *floats = zeroed(count, sizeof *floats);
+    for (size_t i = 0; i < count; i++)
+        floats[i] = prng_between(prng, -1, 1);
+    return floats;
+}
+
+/* In double precision, rounded once. An attribute has `width` floats per vertex. */
+static float *morph(const struct dressing *dressing, const float *base, size_t width,
+                    const float *deltas)
+{
+    const skinlab_mesh *mesh = &dressing->mesh;
+    size_t count = mesh->vertex_count * width;
+    double *sums = zeroed(count, sizeof *sums);
+    for (size_t t = 0; deltas && t < mesh->morph_count; t++)
+        for (size_t d = mesh->morph_offsets[t]; d < mesh->morph_offsets[t + 1]; d++)
+            for (size_t c = 0; c < 3; c++)
+                sums[mesh->morph_vertices[d] * width + c] +=
+                    (double)dressing->weights[t] * deltas[3 * d + c];
+    float *morphed = zeroed(count, sizeof *morphed);
+    for (size_t i = 0; i < count; i++)
+        morphed[i] = (float)(base[i] + sums[i]);
+    free(sums);
+    return morphed;
+}
+
+struct dressing dress(const struct rig *rig, uint64_t seed, size_t targets)
+{
+    struct prng prng = {seed};
+    uint32_t count = (uint32_t)rig->vertex_count, reach = 1 + prng_below(&prng, count + 1) / 2;
+    uint32_t *offsets = zeroed(targets + 1, sizeof *offsets);
+    uint32_t *vertices = zeroed(targets * reach, sizeof *vertices);
+    struct dressing dressing = {rig_mesh(rig), *rig, random_floats(&prng, targets)};
+    for (size_t t = 0; t < targets; t++) {
+        uint32_t first = prng_below(&prng, count + 1) / 2;
+        offsets[t + 1] =
+            offsets[t] + (count && prng_below(&prng, 8) ? 1 + prng_below(&prng, reach) : 0);
+        for (size_t d = offsets[t]; d < offsets[t + 1]; d++)
+            vertices[d] = (first + prng_below(&prng, reach)) % count;
+        if (prng_below(&prng, 3) == 0)
+            dressing.weights[t] = 0;
+    }
+    skinlab_mesh *mesh = &dressing.mesh;
+    size_t floats = 3 * (size_t)offsets[targets];
+    mesh->tangent_signs = rig->tangents && prng_below(&prng, 8) ? rig->tangents + 3 : NULL;
+    mesh->tangent_sign_stride = 4 * sizeof(float);
+    mesh->uvs = random_floats(&prng, 2 * rig->vertex_count);
+    mesh->uv_stride = 8;
+    mesh->morph_count = targets;
+    mesh->morph_offsets = offsets;
+    mesh->morph_vertices = vertices;
+    mesh->morph_positions = prng_below(&prng, 8) ? random_floats(&prng, floats) : NULL;
+    mesh->morph_normals = prng_below(&prng, 4) ? random_floats(&prng, floats) : NULL;
+    mesh->morph_tangents = prng_below(&prng, 2) ? random_floats(&prng, floats) : NULL;
+    dressing.morphed.positions = morph(&dressing, rig->positions, 3, mesh->morph_positions);
+    dressing.morphed.normals = morph(&dressing, rig->normals, 3, mesh->morph_normals);
+    dressing.morphed.tangents = morph(&dressing, rig->tangents, 4, mesh->morph_tangents);
+    return dressing;
+}
+
+void dressing_free(struct dressing *dressing)
+{
+    const skinlab_mesh *mesh = &dressing->mesh;
+    const void *owned[] = {mesh->uvs,
+                           mesh->morph_offsets,
+                           mesh->morph_vertices,
+                           mesh->morph_positions,
+                           mesh->morph_normals,
+                           mesh->morph_tangents,
+                           dressing->weights,
+                           dressing->morphed.positions,
+                           dressing->morphed.normals,
+                           dressing->morphed.tangents};
+    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++)
+        free((void *)owned[i]);
 }

@@ -20,4 +20,15 @@ struct rig make_mesh(struct mesh_shape shape);
 /* A shape of any kind, of up to `most_vertices`. */
 struct mesh_shape random_shape(uint64_t seed, uint32_t most_vertices);
 
+/* What an engine's mesh has besides: uvs of 8 bytes, and morph targets with a weight each. */
+struct dressing {
+    skinlab_mesh mesh;  /* borrows from the rig */
+    struct rig morphed; /* shares all but positions, normals and tangents with the rig */
+    float *weights;
+};
+
+/* The targets name vertices twice and in any order, and some are empty or of weight zero. */
+struct dressing dress(const struct rig *rig, uint64_t seed, size_t targets);
+void dressing_free(struct dressing *dressing);
+
 #endif

@@ -1,0 +1,101 @@
+/* The job as engines have it: packed directions, uvs, the box and morph targets, in any mixture. */
+#include "tests/kernels/trial.h"
+
+#include "datasets/generate/prng.h"
+
+#include <string.h>
+
+static skinlab_options random_job(struct prng *prng)
+{
+    skinlab_options job = {.outputs = prng_below(prng, 3)};
+    job.normal_rule = prng_below(prng, 3);
+    job.directions = prng_below(prng, 3);
+    job.bounds = prng_below(prng, 2);
+    job.uv_size = 4 * (size_t)prng_below(prng, 3);
+    return job;
+}
+
+static struct layout random_layout(struct prng *prng)
+{
+    struct layout layout = {.interleaved = prng_below(prng, 3) > 0};
+    layout.stride = prng_below(prng, 4) ? 0 : prng_below(prng, 60);
+    layout.misaligned = prng_below(prng, 3) ? 0 : prng_below(prng, 64);
+    layout.ends_on_guard = prng_below(prng, 4) == 0;
+    layout.unannounced = prng_below(prng, 6) == 0;
+    return layout;
+}
+
+/* Of the kernels that need the separate passes, one will do: the passes are the same for all. */
+static bool is_tried(struct subject subject, struct mesh_shape shape, size_t targets)
+{
+    if (subject.kernel->method != SKINLAB_METHOD_LINEAR && !shape.rigid)
+        return false;
+    return subject.kernel->capabilities & SKINLAB_CAN_MORPH ||
+           (targets == 0 && strcmp(subject.kernel->name, "padded") == 0);
+}
+
+/* In one call; then in two, which must give the same bytes and stop short of the last vertices. */
+static void check_job(struct mesh_shape shape, size_t targets, skinlab_options job,
+                      struct layout layout, struct prng *prng)
+{
+    struct rig rig = make_mesh(shape);
+    struct dressing dressing = dress(&rig, shape.seed, targets);
+    for (const struct subject *subject = subjects(); subject->kernel; subject++) {
+        if (!is_tried(*subject, shape, targets))
+            continue;
+        struct trial whole = trial_start_job(*subject, &dressing, job, layout);
+        struct trial split = trial_start_job(*subject, &dressing, job, layout);
+        size_t end = prng_below(prng, (uint32_t)rig.vertex_count + 1);
+        size_t middle = end / 2 / split.bound->granule * split.bound->granule;
+        trial_skin(&whole, 0, rig.vertex_count, prng_below(prng, 2));
+        trial_skin(&split, middle, end, prng_below(prng, 2));
+        trial_skin(&split, 0, middle, prng_below(prng, 2));
+        for (int f = 0; f < FIELDS; f++)
+            for (size_t v = 0, at = 0; whole.sizes[f] && v < end; v++, at += whole.strides[f])
+                assert_memory_equal(whole.firsts[f] + at, split.firsts[f] + at, whole.sizes[f]);
+        trial_check(&whole, 0, rig.vertex_count);
+        trial_check(&split, 0, end);
+        trial_end(&whole);
+        trial_end(&split);
+    }
+    dressing_free(&dressing);
+    rig_free(&rig);
+}
+
+static void random_jobs_match_the_reference(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        struct prng prng = {seed};
+        struct mesh_shape shape = random_shape(seed, seed % 10 ? 200 : 5000);
+        size_t targets = seed % 3 ? 0 : 1 + prng_below(&prng, seed % 2 ? 4 : 70);
+        skinlab_options job = random_job(&prng);
+        struct layout layout = random_layout(&prng);
+        check_job(shape, targets, job, layout, &prng);
+    }
+}
+
+static void the_24_byte_vertex_is_right_at_every_count_to_70(void **state)
+{
+    (void)state;
+    skinlab_options job = {.outputs = SKINLAB_OUTPUTS_TANGENTS,
+                           .directions = SKINLAB_DIRECTIONS_SNORM10,
+                           .bounds = 1,
+                           .uv_size = 4};
+    for (size_t count = 0; count <= 70; count++) {
+        struct prng prng = {count};
+        struct mesh_shape shape = random_shape(count, 1);
+        shape.vertices = count;
+        check_job(shape, count % 3, job,
+                  (struct layout){.interleaved = true, .ends_on_guard = count % 2}, &prng);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_jobs_match_the_reference),
+        cmocka_unit_test(the_24_byte_vertex_is_right_at_every_count_to_70),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
