@@ -42,7 +42,7 @@ static bool read_path(const char *path, unsigned flags, struct rig *rig, warning
     for (size_t i = 0; i < notes.warning_count; i++)
         warn("%s", notes.warnings[i]);
     model_notes_free(&notes);
-    return true;
+    return rig_check_has_mesh(rig, path, error);
 }
 
 static bool read_source(const struct spec *spec, unsigned flags, struct rig *rig,

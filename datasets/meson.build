@@ -9,6 +9,7 @@ rig_dep = declare_dependency(
     'animate/reference.c',
     'arrange.c',
     'directions.c',
+    'morph.c',
     'rig.c',
     'statistics.c',
     'weights.c',

@@ -23,6 +23,15 @@ bool rig_check_size(struct rig_size size, struct error *error)
     return true;
 }
 
+bool rig_check_has_mesh(const struct rig *rig, const char *path, struct error *error)
+{
+    return rig->vertex_count ||
+           FAIL(error,
+                "%s: the file shows no mesh, only clips; name the character, and give this file "
+                "with --clips",
+                path);
+}
+
 static void set_identity(float *matrices, size_t count)
 {
     for (size_t i = 0; i < 16 * count; i++)
@@ -43,6 +52,8 @@ bool rig_allocate(struct rig *rig, struct rig_size size, struct error *error)
         rig->tangents = array_allocate(size.vertices, sizeof(float[4]), &allocated);
     if (size.parts & RIG_UVS)
         rig->uvs = array_allocate(size.vertices, sizeof(float[2]), &allocated);
+    if (size.parts & RIG_DUAL_SHARES)
+        rig->dual_shares = array_allocate(size.vertices, sizeof(float), &allocated);
     rig->triangle_count = size.triangles;
     rig->triangles = array_allocate(size.triangles, sizeof(uint32_t[3]), &allocated);
     rig->influence_offsets = array_allocate(size.vertices + 1, sizeof(uint32_t), &allocated);
@@ -74,14 +85,15 @@ struct rig_size rig_size_of(const struct rig *rig)
         .triangles = rig->triangle_count,
         .joints = rig->joint_count,
         .parts = (rig->normals ? RIG_NORMALS : 0) | (rig->tangents ? RIG_TANGENTS : 0) |
-                 (rig->uvs ? RIG_UVS : 0) | (rig->parents || rig->joint_names ? RIG_SKELETON : 0),
+                 (rig->uvs ? RIG_UVS : 0) | (rig->dual_shares ? RIG_DUAL_SHARES : 0) |
+                 (rig->parents || rig->joint_names ? RIG_SKELETON : 0),
     };
 }
 
 size_t rig_bytes(struct rig_size size)
 {
     size_t floats = 3 + (size.parts & RIG_NORMALS ? 3 : 0) + (size.parts & RIG_TANGENTS ? 4 : 0) +
-                    (size.parts & RIG_UVS ? 2 : 0);
+                    (size.parts & RIG_UVS ? 2 : 0) + (size.parts & RIG_DUAL_SHARES ? 1 : 0);
     return size.vertices * (floats * sizeof(float) + sizeof(uint32_t)) +
            size.influences * (sizeof(uint16_t) + sizeof(float)) +
            size.triangles * sizeof(uint32_t[3]) + size.joints * 2 * sizeof(float[16]);
@@ -105,16 +117,12 @@ bool rig_copy(struct rig *copy, const struct rig *rig, struct error *error)
         array_copy(rig->influence_joints, size.influences, sizeof(uint16_t), &copied);
     copy->influence_weights =
         array_copy(rig->influence_weights, size.influences, sizeof(float), &copied);
+    copy->dual_shares = array_copy(rig->dual_shares, size.vertices, sizeof(float), &copied);
+    copied = copied && morphs_copy(&copy->morphs, &rig->morphs);
     copy->parents = array_copy(rig->parents, size.joints, sizeof(int32_t), &copied);
     copy->inverse_binds = array_copy(rig->inverse_binds, size.joints, sizeof(float[16]), &copied);
     copy->pose = array_copy(rig->pose, size.joints, sizeof(float[16]), &copied);
-    if (rig->joint_names) {
-        copy->joint_names = array_allocate(size.joints, sizeof(char *), &copied);
-        for (size_t j = 0; copied && j < size.joints; j++) {
-            copy->joint_names[j] = string_copy(rig->joint_names[j]);
-            copied = copy->joint_names[j];
-        }
-    }
+    copy->joint_names = strings_copy(rig->joint_names, size.joints, &copied);
     if (copied && rig->mesh_file) {
         copy->mesh_file = string_copy(rig->mesh_file);
         copied = copy->mesh_file;
@@ -143,6 +151,8 @@ void rig_strip(struct rig *rig, unsigned parts)
         drop(&rig->tangents);
     if (!(parts & RIG_UVS))
         drop(&rig->uvs);
+    if (!(parts & RIG_DUAL_SHARES))
+        drop(&rig->dual_shares);
     free(rig->triangles);
     rig->triangles = NULL;
     rig->triangle_count = 0;
@@ -169,12 +179,11 @@ void rig_free(struct rig *rig)
 {
     rig_strip(rig, 0);
     free(rig->positions);
+    morphs_free(&rig->morphs);
     free(rig->influence_offsets);
     free(rig->influence_joints);
     free(rig->influence_weights);
-    for (size_t j = 0; rig->joint_names && j < rig->joint_count; j++)
-        free(rig->joint_names[j]);
-    free(rig->joint_names);
+    strings_free(rig->joint_names, rig->joint_count);
     free(rig->parents);
     free(rig->inverse_binds);
     free(rig->pose);

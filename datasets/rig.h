@@ -4,6 +4,7 @@
 #define DATASETS_RIG_H
 
 #include "datasets/animate/animation.h"
+#include "datasets/morph.h"
 #include "kernels/skinlab.h"
 #include "support/error.h"
 
@@ -25,6 +26,11 @@ struct rig {
     uint32_t *influence_offsets;
     uint16_t *influence_joints;
     float *influence_weights;
+    /* For each vertex, how much of its posed place comes from dual-quaternion blending, from 0 to
+     * 1; the rest is linear. NULL unless the source asks for it. Kernels go by the job's method. */
+    float *dual_shares;
+
+    struct morphs morphs; /* not applied to the arrays above */
 
     size_t joint_count;
     char **joint_names; /* NULL if the source names none; else no entry is NULL */
@@ -44,7 +50,8 @@ enum rig_part {
     RIG_NORMALS = 1 << 0,
     RIG_TANGENTS = 1 << 1,
     RIG_UVS = 1 << 2,
-    RIG_SKELETON = 1 << 3 /* parents and joint_names */
+    RIG_SKELETON = 1 << 3, /* parents and joint_names */
+    RIG_DUAL_SHARES = 1 << 4
 };
 
 struct rig_size {
@@ -62,6 +69,9 @@ bool rig_allocate(struct rig *rig, struct rig_size size, struct error *error);
 
 /* Fails, naming the count and the limit, where rig_allocate would refuse. */
 bool rig_check_size(struct rig_size size, struct error *error);
+
+/* Fails for a file that holds only clips. */
+bool rig_check_has_mesh(const struct rig *rig, const char *path, struct error *error);
 
 struct rig_size rig_size_of(const struct rig *rig);
 

@@ -42,3 +42,18 @@ void *array_reserve(void *array, size_t *capacity, size_t count, size_t size, bo
         *capacity = 2 * count;
     return array;
 }
+
+char **strings_copy(char *const *strings, size_t count, bool *allocated)
+{
+    char **copy = strings ? array_allocate(count, sizeof *copy, allocated) : NULL;
+    for (size_t i = 0; copy && i < count; i++)
+        copy[i] = array_copy(strings[i], strlen(strings[i]) + 1, 1, allocated);
+    return copy;
+}
+
+void strings_free(char **strings, size_t count)
+{
+    for (size_t i = 0; strings && i < count; i++)
+        free(strings[i]);
+    free(strings);
+}

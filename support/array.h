@@ -21,4 +21,8 @@ void *array_reserve(void *array, size_t *capacity, size_t count, size_t size, bo
 /* strdup, which C11 lacks. */
 char *string_copy(const char *string);
 
+/* An array of strings, each from malloc. NULL stays NULL. */
+char **strings_copy(char *const *strings, size_t count, bool *allocated);
+void strings_free(char **strings, size_t count);
+
 #endif

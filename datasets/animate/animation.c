@@ -24,7 +24,7 @@ struct node node_identity(int32_t parent)
 
 size_t channel_width(const struct channel *channel)
 {
-    return channel->path == CHANNEL_ROTATION ? 4 : 3;
+    return channel->path == CHANNEL_ROTATION ? 4 : channel->path == CHANNEL_WEIGHT ? 1 : 3;
 }
 
 size_t channel_value_count(const struct channel *channel)
@@ -215,6 +215,12 @@ bool animation_add_still_joint(struct animation *animation, struct error *error)
         array_resize(animation->nodes, animation->node_count + 1, sizeof(struct node), &allocated);
     animation->joint_nodes = array_resize(animation->joint_nodes, animation->joint_count + 1,
                                           sizeof(uint32_t), &allocated);
+    if (allocated && animation->node_names) {
+        animation->node_names = array_resize(animation->node_names, animation->node_count + 1,
+                                             sizeof(char *), &allocated);
+        if (allocated)
+            animation->node_names[animation->node_count] = array_copy("", 1, 1, &allocated);
+    }
     if (!allocated)
         return FAIL(error, "out of memory for %zu nodes", animation->node_count + 1);
     animation->joint_nodes[animation->joint_count++] = (uint32_t)animation->node_count;
@@ -222,19 +228,24 @@ bool animation_add_still_joint(struct animation *animation, struct error *error)
     return true;
 }
 
+static struct channel *copy_channels(const struct channel *channels, size_t count, bool *copied)
+{
+    struct channel *copy = array_copy(channels, count, sizeof *channels, copied);
+    for (size_t i = 0; copy && i < count; i++) {
+        copy[i].times = array_copy(copy[i].times, copy[i].key_count, sizeof(float), copied);
+        copy[i].values =
+            array_copy(copy[i].values, channel_value_count(&copy[i]), sizeof(float), copied);
+    }
+    return copy;
+}
+
 static bool copy_clip(const struct clip *clip, struct clip *copy)
 {
+    *copy = *clip;
     copy->name = string_copy(clip->name);
-    copy->duration = clip->duration;
     bool copied = copy->name;
-    copy->channels =
-        array_copy(clip->channels, clip->channel_count, sizeof *clip->channels, &copied);
-    while (copied && copy->channel_count < clip->channel_count) {
-        struct channel *channel = &copy->channels[copy->channel_count++];
-        channel->times = array_copy(channel->times, channel->key_count, sizeof(float), &copied);
-        channel->values =
-            array_copy(channel->values, channel_value_count(channel), sizeof(float), &copied);
-    }
+    copy->channels = copy_channels(clip->channels, clip->channel_count, &copied);
+    copy->morph_channels = copy_channels(clip->morph_channels, clip->morph_channel_count, &copied);
     return copied;
 }
 
@@ -244,6 +255,7 @@ struct animation *animation_copy(const struct animation *animation, struct error
     struct animation *copy = array_copy(animation, 1, sizeof *animation, &copied);
     if (copy) {
         copy->nodes = array_copy(copy->nodes, copy->node_count, sizeof *copy->nodes, &copied);
+        copy->node_names = strings_copy(copy->node_names, copy->node_count, &copied);
         copy->joint_nodes =
             array_copy(copy->joint_nodes, copy->joint_count, sizeof(uint32_t), &copied);
         copy->clips = array_allocate(copy->clip_count, sizeof *copy->clips, &copied);
@@ -257,19 +269,26 @@ struct animation *animation_copy(const struct animation *animation, struct error
     return NULL;
 }
 
+static void free_channels(struct channel *channels, size_t count)
+{
+    for (size_t i = 0; channels && i < count; i++) {
+        free(channels[i].times);
+        free(channels[i].values);
+    }
+    free(channels);
+}
+
 void animation_free(struct animation *animation)
 {
     if (!animation)
         return;
     for (size_t i = 0; animation->clips && i < animation->clip_count; i++) {
         struct clip *clip = &animation->clips[i];
-        for (size_t j = 0; clip->channels && j < clip->channel_count; j++) {
-            free(clip->channels[j].times);
-            free(clip->channels[j].values);
-        }
-        free(clip->channels);
+        free_channels(clip->channels, clip->channel_count);
+        free_channels(clip->morph_channels, clip->morph_channel_count);
         free(clip->name);
     }
+    strings_free(animation->node_names, animation->node_count);
     free(animation->clips);
     free(animation->joint_nodes);
     free(animation->nodes);

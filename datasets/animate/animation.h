@@ -20,17 +20,17 @@ struct node {
     float scale[3];
 };
 
-enum channel_path { CHANNEL_TRANSLATION, CHANNEL_ROTATION, CHANNEL_SCALE };
+enum channel_path { CHANNEL_TRANSLATION, CHANNEL_ROTATION, CHANNEL_SCALE, CHANNEL_WEIGHT };
 enum interpolation { INTERPOLATION_STEP, INTERPOLATION_LINEAR, INTERPOLATION_CUBIC };
 
 struct channel {
-    uint32_t node;
+    uint32_t node; /* for CHANNEL_WEIGHT, one of the rig's morphs */
     enum channel_path path;
     enum interpolation interpolation;
     size_t key_count;
-    float *times; /* seconds, never decreasing */
-    /* 3 floats a key, or 4 for a rotation. A cubic key has three such: in-tangent, value and
-     * out-tangent. */
+    float *times; /* seconds, never decreasing; two keys at one time make a jump */
+    /* 3 floats a key, 4 for a rotation, 1 for a weight. A cubic key has three such: in-tangent,
+     * value and out-tangent. */
     float *values;
 };
 
@@ -38,12 +38,16 @@ struct clip {
     char *name;
     float duration;
     size_t channel_count;
-    struct channel *channels;
+    struct channel *channels; /* of nodes */
+    size_t morph_channel_count;
+    struct channel *morph_channels;
 };
 
 struct animation {
     size_t node_count;
     struct node *nodes;
+    char **node_names;     /* NULL if the source names none; else no entry is NULL */
+    float metres_per_unit; /* 0 if the source does not say */
     size_t joint_count;
     uint32_t *joint_nodes;
     size_t clip_count;
@@ -67,7 +71,7 @@ const struct clip *animation_find_clip(const struct animation *animation, const 
 /* A node that leaves its parent's transform as it is. */
 struct node node_identity(int32_t parent);
 
-/* The floats in one value, 3 or 4, and in all of `values`. */
+/* The floats in one value, and in all of `values`. */
 size_t channel_width(const struct channel *channel);
 size_t channel_value_count(const struct channel *channel);
 

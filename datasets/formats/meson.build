@@ -22,7 +22,8 @@ formats_dependencies = [portable_formats_dep, support_dep]
 model_sources = files('no_importers.c')
 model_dependencies = []
 if get_option('importers')
-  model_sources = files('model.c', 'scene/rigid_parts.c', 'scene/scene.c', 'scene/scene_to_rig.c')
+  model_sources = files('model.c', 'scene/rigid_parts.c', 'scene/scene.c',
+    'scene/scene_morphs.c', 'scene/scene_to_rig.c')
   subdir('assimp')
   subdir('gltf')
 endif

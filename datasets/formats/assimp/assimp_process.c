@@ -56,22 +56,54 @@ static void pass_text(struct link *link, char **text)
     PASS_ARRAY(link, *text, length);
 }
 
+static char **pass_texts(struct link *link, char **texts, size_t count)
+{
+    texts = make_room(link, texts, count, sizeof *texts);
+    for (size_t i = 0; i < count; i++)
+        pass_text(link, &texts[i]);
+    return texts;
+}
+
 /* Passing a whole struct passes the sender's pointers too. Each is then replaced. */
+static struct channel *pass_channels(struct link *link, struct channel *channels, size_t count)
+{
+    PASS_ARRAY(link, channels, count);
+    for (size_t i = 0; i < count; i++) {
+        PASS_ARRAY(link, channels[i].times, channels[i].key_count);
+        PASS_ARRAY(link, channels[i].values, channel_value_count(&channels[i]));
+    }
+    return channels;
+}
+
 static void pass_animation(struct link *link, struct animation *animation)
 {
     PASS(link, *animation);
     PASS_ARRAY(link, animation->nodes, animation->node_count);
+    animation->node_names = pass_texts(link, animation->node_names, animation->node_count);
     PASS_ARRAY(link, animation->joint_nodes, animation->joint_count);
     PASS_ARRAY(link, animation->clips, animation->clip_count);
     for (size_t i = 0; i < animation->clip_count; i++) {
         struct clip *clip = &animation->clips[i];
         pass_text(link, &clip->name);
-        PASS_ARRAY(link, clip->channels, clip->channel_count);
-        for (size_t j = 0; j < clip->channel_count; j++) {
-            struct channel *channel = &clip->channels[j];
-            PASS_ARRAY(link, channel->times, channel->key_count);
-            PASS_ARRAY(link, channel->values, channel_value_count(channel));
-        }
+        clip->channels = pass_channels(link, clip->channels, clip->channel_count);
+        clip->morph_channels = pass_channels(link, clip->morph_channels, clip->morph_channel_count);
+    }
+}
+
+static void pass_morphs(struct link *link, struct morphs *morphs)
+{
+    PASS_ARRAY(link, morphs->list, morphs->count);
+    for (size_t i = 0; i < morphs->count; i++)
+        pass_text(link, &morphs->list[i].name);
+    PASS_ARRAY(link, morphs->targets, morphs->target_count);
+    for (size_t i = 0; i < morphs->target_count; i++) {
+        struct morph_target *target = &morphs->targets[i];
+        PASS_ARRAY(link, target->vertices, target->count);
+        PASS_ARRAY(link, target->positions, 3 * target->count);
+        if (target->normals)
+            PASS_ARRAY(link, target->normals, 3 * target->count);
+        if (target->tangents)
+            PASS_ARRAY(link, target->tangents, 3 * target->count);
     }
 }
 
@@ -92,9 +124,10 @@ static void pass_rig(struct link *link, struct rig *rig)
     PASS_ARRAY(link, rig->parents, rig->joint_count);
     PASS_ARRAY(link, rig->inverse_binds, 16 * rig->joint_count);
     PASS_ARRAY(link, rig->pose, 16 * rig->joint_count);
-    rig->joint_names = make_room(link, rig->joint_names, rig->joint_count, sizeof(char *));
-    for (size_t i = 0; i < rig->joint_count; i++)
-        pass_text(link, &rig->joint_names[i]);
+    if (rig->dual_shares)
+        PASS_ARRAY(link, rig->dual_shares, rig->vertex_count);
+    pass_morphs(link, &rig->morphs);
+    rig->joint_names = pass_texts(link, rig->joint_names, rig->joint_count);
     rig->animation = make_room(link, rig->animation, 1, sizeof *rig->animation);
     pass_animation(link, rig->animation);
 }
@@ -105,9 +138,7 @@ static void pass_notes(struct link *link, struct model_notes *notes)
     PASS_ARRAY(link, notes->meshes, notes->mesh_count);
     for (size_t i = 0; i < notes->mesh_count; i++)
         pass_text(link, &notes->meshes[i].name);
-    notes->warnings = make_room(link, notes->warnings, notes->warning_count, sizeof(char *));
-    for (size_t i = 0; i < notes->warning_count; i++)
-        pass_text(link, &notes->warnings[i]);
+    notes->warnings = pass_texts(link, notes->warnings, notes->warning_count);
 }
 
 static bool pass_outcome(struct link *link, bool read, struct rig *rig, struct model_notes *notes,

@@ -13,11 +13,35 @@ static void move(const struct affine *affine, float *values, bool is_point)
     vector_store(to, values);
 }
 
+/* The directions that deltas are added to get renormalised, so the deltas shrink with them. */
+static void move_deltas(const struct affine *affine, const struct morph_target *target,
+                        float *deltas, const float *directions, size_t width)
+{
+    for (size_t i = 0; deltas && i < target->count; i++) {
+        double from[3], to[3], length = 0;
+        if (directions) {
+            vector_load(directions + width * target->vertices[i], from);
+            affine_apply(affine, from, 0, to);
+            length = vector_length(to);
+        }
+        vector_load(deltas + 3 * i, from);
+        affine_apply(affine, from, 0, to);
+        for (int k = 0; k < 3; k++)
+            deltas[3 * i + k] = (float)(length > 0 ? to[k] / length : to[k]);
+    }
+}
+
 static void transform(struct rig *mesh, const struct affine *affine)
 {
     double determinant = affine_determinant(affine);
     struct affine for_normals = determinant != 0 ? affine_inverse_transpose(affine) : *affine;
     bool mirrored = determinant < 0;
+    for (size_t t = 0; t < mesh->morphs.target_count; t++) {
+        const struct morph_target *target = &mesh->morphs.targets[t];
+        move_deltas(affine, target, target->positions, NULL, 0);
+        move_deltas(&for_normals, target, target->normals, mesh->normals, 3);
+        move_deltas(affine, target, target->tangents, mesh->tangents, 4);
+    }
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         move(affine, mesh->positions + 3 * vertex, true);
         if (mesh->normals)

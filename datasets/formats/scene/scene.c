@@ -31,6 +31,11 @@ void part_clear(void *data)
     rig_free(&part->mesh);
 }
 
+static void morph_clear(void *data)
+{
+    g_free(((struct morph *)data)->name);
+}
+
 void scene_init(struct scene *scene, size_t clip_count)
 {
     *scene = (struct scene){
@@ -39,9 +44,11 @@ void scene_init(struct scene *scene, size_t clip_count)
         .joints = g_array_new(false, false, sizeof(struct joint)),
         .joint_numbers =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        .morphs = g_array_new(false, false, sizeof(struct morph)),
         .parts = g_array_new(false, false, sizeof(struct part)),
         .warnings = g_ptr_array_new_with_free_func(g_free),
     };
+    g_array_set_clear_func(scene->morphs, morph_clear);
     g_array_set_clear_func(scene->parts, part_clear);
     scene->animation->clips = g_new0(struct clip, clip_count);
 }
@@ -52,6 +59,7 @@ void scene_clear(struct scene *scene)
     g_clear_pointer(&scene->node_names, g_ptr_array_unref);
     g_clear_pointer(&scene->joints, g_array_unref);
     g_clear_pointer(&scene->joint_numbers, g_hash_table_unref);
+    g_clear_pointer(&scene->morphs, g_array_unref);
     g_clear_pointer(&scene->parts, g_array_unref);
     g_clear_pointer(&scene->warnings, g_ptr_array_unref);
 }
@@ -154,6 +162,15 @@ bool scene_add_part(struct scene *scene, struct part part, struct error *error)
             if (!isfinite(mesh->influence_weights[i]) || mesh->influence_weights[i] < 0)
                 return FAIL(error, "vertex %zu has a weight that is negative or not finite",
                             vertex);
+    for (size_t t = 0; t < mesh->morphs.target_count; t++) {
+        struct morph_target *target = &mesh->morphs.targets[t];
+        if (!morph_target_check(target, count, error))
+            return error_prefix(error, "morph '%s'",
+                                g_array_index(scene->morphs, struct morph, target->morph).name);
+        morph_target_drop_zeros(target);
+    }
+    for (size_t vertex = 0; mesh->dual_shares && vertex < count; vertex++)
+        mesh->dual_shares[vertex] = fminf(fmaxf(mesh->dual_shares[vertex], 0), 1);
     return check_attribute("position", mesh->positions, 3, count, error) &&
            check_attribute("normal", mesh->normals, 3, count, error) &&
            check_attribute("tangent", mesh->tangents, 4, count, error) &&
@@ -187,7 +204,15 @@ static void split_matrix(struct node *node)
 bool scene_add_channel(struct scene *scene, struct channel channel, struct error *error)
 {
     struct clip *clip = &scene->animation->clips[scene->animation->clip_count - 1];
-    clip->channels[clip->channel_count++] = channel;
+    if (channel.path == CHANNEL_WEIGHT) {
+        size_t count = clip->morph_channel_count++;
+        if ((count & (count + 1)) == 0)
+            clip->morph_channels = g_renew(struct channel, clip->morph_channels, 2 * count + 1);
+        clip->morph_channels[count] = channel;
+    } else {
+        clip->channels[clip->channel_count++] = channel;
+        split_matrix(&scene->animation->nodes[channel.node]);
+    }
     size_t key_size = channel_value_count(&channel) / channel.key_count;
     for (size_t key = 0; key < channel.key_count; key++) {
         if (!isfinite(channel.times[key]) || !all_finite(channel.values + key * key_size, key_size))
@@ -196,6 +221,5 @@ bool scene_add_channel(struct scene *scene, struct channel channel, struct error
             return FAIL(error, "key %zu is earlier than the key before it", key);
     }
     clip->duration = fmaxf(clip->duration, channel.times[channel.key_count - 1]);
-    split_matrix(&scene->animation->nodes[channel.node]);
     return true;
 }

@@ -18,7 +18,8 @@ struct part {
     bool skinned;
     size_t mesh_number; /* in the file */
     uint32_t node;
-    /* Vertices and triangles. A rigid part has no influences, and is in its node's space. */
+    /* Vertices and triangles. A rigid part has no influences, and is in its node's space.
+     * Of its morphs only the targets are filled in, with numbers from scene_add_morph. */
     struct rig mesh;
     size_t origin;       /* for the importer's own use */
     size_t first_vertex; /* in the rig, once arranged */
@@ -32,6 +33,7 @@ struct scene {
     GPtrArray *node_names;
     GArray *joints;
     GHashTable *joint_numbers;
+    GArray *morphs;
     GArray *parts;
     GPtrArray *warnings;
 };
@@ -50,21 +52,27 @@ char *scene_name(const char *name, const char *kind, size_t number);
 bool scene_add_node(struct scene *scene, struct node node, char *name, struct error *error);
 bool scene_add_joint(struct scene *scene, struct joint joint, uint16_t *number,
                      struct error *error);
+bool scene_add_morph(struct scene *scene, char *name, float weight, uint32_t *number,
+                     struct error *error);
 bool scene_add_part(struct scene *scene, struct part part, struct error *error);
 void scene_add_clip(struct scene *scene, const char *name, size_t most_channels);
-/* To the latest clip. */
+/* To the latest clip. Those of morphs do not count towards `most_channels`. */
 bool scene_add_channel(struct scene *scene, struct channel channel, struct error *error);
 
 /* Attaches the rigid parts, and numbers the vertices: skinned parts and then rigid ones, each in
  * the order of the file's meshes. */
 bool scene_arrange(struct scene *scene, struct error *error);
 
-/* Arranges the scene, and takes its vertices and its animation. */
+/* Arranges the scene, and takes its vertices and its animation. A scene of clips alone gives a rig
+ * with no vertices. */
 bool scene_to_rig(struct scene *scene, struct rig *rig, struct model_notes *notes,
                   struct error *error);
 
 /* Gives each rigid part one influence, and moves its vertices into that joint's bind space. */
 bool scene_attach_rigid_parts(struct scene *scene, struct error *error);
+
+/* Takes the morphs of an arranged scene, and joins the targets of its parts. */
+bool scene_join_morphs(struct scene *scene, struct rig *rig, struct error *error);
 
 bool all_finite(const float *values, size_t count);
 bool same_floats(const float *a, const float *b, size_t count);

@@ -12,7 +12,7 @@ static struct rig_size total_size(const struct scene *scene)
         total.vertices += size.vertices;
         total.influences += size.influences;
         total.triangles += size.triangles;
-        total.parts |= size.parts & (RIG_NORMALS | RIG_UVS);
+        total.parts |= size.parts & (RIG_NORMALS | RIG_UVS | RIG_DUAL_SHARES);
         total.parts &= size.parts | ~(unsigned)RIG_TANGENTS;
     }
     return total;
@@ -31,6 +31,7 @@ static void copy_mesh(struct rig *rig, size_t first, size_t first_triangle, cons
     copy_attribute(rig->normals, first, mesh->normals, count, 3);
     copy_attribute(rig->tangents, first, mesh->tangents, count, 4);
     copy_attribute(rig->uvs, first, mesh->uvs, count, 2);
+    copy_attribute(rig->dual_shares, first, mesh->dual_shares, count, 1);
     for (size_t i = 0; i < 3 * mesh->triangle_count; i++)
         rig->triangles[3 * first_triangle + i] = (uint32_t)first + mesh->triangles[i];
     uint32_t base = rig->influence_offsets[first];
@@ -66,6 +67,9 @@ static bool copy_parts(struct scene *scene, struct rig *rig, struct model_notes 
 static void copy_skeleton(struct scene *scene, struct rig *rig)
 {
     struct animation *animation = rig->animation = g_steal_pointer(&scene->animation);
+    animation->node_names = g_new(char *, animation->node_count);
+    for (size_t i = 0; i < animation->node_count; i++)
+        animation->node_names[i] = g_strdup(scene->node_names->pdata[i]);
     animation->joint_count = rig->joint_count;
     animation->joint_nodes = g_new(uint32_t, rig->joint_count);
     g_autofree int32_t *nearest = g_new(int32_t, animation->node_count);
@@ -96,9 +100,9 @@ static int compare_parts(const void *left, const void *right)
 
 bool scene_arrange(struct scene *scene, struct error *error)
 {
-    if (!scene->parts->len)
+    if (!scene->parts->len && !scene->animation->clip_count)
         return FAIL(error, "the file shows no mesh; export the character with its skin");
-    if (!scene->joints->len)
+    if (scene->parts->len && !scene->joints->len)
         scene_warn(scene, "no mesh has a skin, so all are taken as rigid parts");
     g_array_sort(scene->parts, compare_parts); /* which is stable */
     size_t vertices = 0;
@@ -114,7 +118,7 @@ bool scene_to_rig(struct scene *scene, struct rig *rig, struct model_notes *note
                   struct error *error)
 {
     if (!scene_arrange(scene, error) || !rig_allocate(rig, total_size(scene), error) ||
-        !copy_parts(scene, rig, notes, error))
+        !scene_join_morphs(scene, rig, error) || !copy_parts(scene, rig, notes, error))
         return false;
     copy_skeleton(scene, rig);
     if (!animation_sample(rig->animation, NULL, 0, rig->pose, error))

@@ -70,7 +70,7 @@ static bool read_model(struct rig_command *command, struct error *error)
     for (size_t i = 0; i < notes.mesh_count && notes.meshes[0].skinned; i++)
         command->rigid_vertices += notes.meshes[i].skinned ? 0 : notes.meshes[i].vertex_count;
     model_notes_free(&notes);
-    return true;
+    return rig_check_has_mesh(&command->rig, command->input, error);
 }
 
 void rig_command_start(struct rig_command *command, struct usage usage, unsigned takes, int argc,

@@ -6,8 +6,16 @@
 static void sample_channel(struct channel channel, double time, float pose[16])
 {
     struct node node = node_identity(-1);
-    struct clip clip = {"", channel.times[channel.key_count - 1], 1, &channel};
-    struct animation animation = {1, &node, 1, (uint32_t[]){0}, 1, &clip};
+    struct clip clip = {.name = "",
+                        .duration = channel.times[channel.key_count - 1],
+                        .channel_count = 1,
+                        .channels = &channel};
+    struct animation animation = {.node_count = 1,
+                                  .nodes = &node,
+                                  .joint_count = 1,
+                                  .joint_nodes = (uint32_t[]){0},
+                                  .clip_count = 1,
+                                  .clips = &clip};
     struct error error;
     assert_true(animation_sample(&animation, &clip, time, pose, &error));
 }
