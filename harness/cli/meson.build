@@ -11,15 +11,10 @@ skinlab_sources = files(
   'main.c',
   'pose.c',
   'report.c',
-  'rig/bakeoff.c',
-  'rig/bind.c',
   'rig/check.c',
-  'rig/fit.c',
   'rig/fix_head.c',
   'rig/fix_scale.c',
   'rig/rig_command.c',
-  'rig/skinning_speed.c',
-  'rig/solver_flags.c',
   'rig/stress.c',
   'rig/weld.c',
   'run.c',
@@ -29,8 +24,19 @@ skinlab_sources = files(
   'sweep/table.c',
   'verify.c',
 )
+if get_option('solvers')
+  skinlab_sources += files(
+    'rig/bakeoff.c',
+    'rig/bind.c',
+    'rig/fit.c',
+    'rig/skinning_speed.c',
+    'rig/solver_flags.c',
+  )
+else
+  skinlab_sources += files('rig/no_solvers.c')
+endif
 skinlab_dependencies = [
-  harness_base_dep, libskinlab_dep, datasets_dep, repair_dep, binding_dep, platform_dep,
+  harness_base_dep, libskinlab_dep, datasets_dep, rigging_dep, platform_dep,
   results_dep, measure_dep, report_dep, compare_dep, survey_dep,
   declare_dependency(compile_args: '-DSKINLAB_VERSION="@0@"'.format(meson.project_version())),
 ]

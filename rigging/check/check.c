@@ -1,7 +1,7 @@
 #include "rigging/check/check.h"
 
-#include "rigging/repair/bind_pose.h"
-#include "rigging/repair/blend.h"
+#include "rigging/bind_pose.h"
+#include "rigging/blend.h"
 
 enum { MENTIONED_VERTICES = 200000 }; /* see scripts/benchmarks/rig-growth */
 

@@ -3,8 +3,9 @@
 #define RIGGING_CHECK_CHECK_H
 
 #include "datasets/weights.h"
-#include "rigging/repair/head.h"
-#include "rigging/repair/scale.h"
+#include "rigging/check/head_bleed.h"
+#include "rigging/check/scale.h"
+#include "rigging/check/seams.h"
 
 struct rig_faults {
     struct seam_pairs seams;

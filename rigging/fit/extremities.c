@@ -1,6 +1,6 @@
 #include "rigging/fit/extremities.h"
 
-#include "rigging/repair/bind_pose.h"
+#include "rigging/bind_pose.h"
 
 enum { SAMPLES = 200, ITERATIONS = 15 };
 

@@ -1,11 +1,11 @@
+#include "rigging/fit/fit.h"
+
+#include "rigging/bind_pose.h"
 #include "rigging/fit/extremities.h"
 #include "rigging/fit/inside.h"
 #include "rigging/fit/markers.h"
 #include "rigging/fit/retarget.h"
-#include "rigging/repair/bind_pose.h"
-#include "rigging/repair/twins.h"
-#include "rigging/weights/binding.h"
-#include "support/array.h"
+#include "rigging/twins.h"
 
 /* A joint must be at least this share as deep under the skin as the template's is. */
 static const float least_depth = 0.6f;
@@ -101,25 +101,21 @@ static bool faces_backwards(const struct figure *template, const struct placemen
     return true;
 }
 
-static bool copy_mesh(const struct rig *mesh, size_t joints, struct rig *result,
+/* All of the mesh, with room for the template's skeleton in place of its own, and no weights. */
+static bool copy_mesh(const struct rig *mesh, const struct rig *template, struct rig *result,
                       struct error *error)
 {
-    struct rig_size size = rig_size_of(mesh);
-    size.influences = 0;
-    size.joints = joints;
-    size.parts |= RIG_SKELETON;
-    if (!rig_allocate(result, size, error))
-        return false;
-    result->mesh_file = mesh->mesh_file ? string_copy(mesh->mesh_file) : NULL;
-    memcpy(result->positions, mesh->positions, size.vertices * sizeof(float[3]));
-    memcpy(result->triangles, mesh->triangles, size.triangles * sizeof(uint32_t[3]));
-    if (mesh->normals)
-        memcpy(result->normals, mesh->normals, size.vertices * sizeof(float[3]));
-    if (mesh->tangents)
-        memcpy(result->tangents, mesh->tangents, size.vertices * sizeof(float[4]));
-    if (mesh->uvs)
-        memcpy(result->uvs, mesh->uvs, size.vertices * sizeof(float[2]));
-    return true;
+    struct rig bare = *mesh;
+    g_autofree uint32_t *offsets = bare.influence_offsets =
+        g_new0(uint32_t, mesh->vertex_count + 1);
+    bare.influence_joints = template->influence_joints;
+    bare.influence_weights = template->influence_weights;
+    bare.joint_count = template->joint_count;
+    bare.inverse_binds = bare.pose = template->pose;
+    bare.joint_names = NULL;
+    bare.parents = NULL;
+    bare.animation = NULL;
+    return rig_copy(result, &bare, error);
 }
 
 static bool fit_surface(const struct figure *template, const struct surface *mesh,
@@ -154,7 +150,7 @@ bool rig_fit(const struct rig *mesh, const struct rig *template, const char *mar
     struct twins twins = twins_find(mesh, false);
     struct surface surface;
     bool fitted = surface_from_rig(&surface, mesh, twins.groups, error) &&
-                  copy_mesh(mesh, template->joint_count, result, error) &&
+                  copy_mesh(mesh, template, result, error) &&
                   fit_surface(source, &surface, markers, result, report, error);
     surface_clear(&surface);
     twins_free(&twins);

@@ -1,7 +1,6 @@
 #include "rigging/fit/retarget.h"
 
-#include "rigging/repair/bind_pose.h"
-#include "support/array.h"
+#include "rigging/bind_pose.h"
 
 enum { KEYS_PER_SECOND = 30, MOST_KEYS = 3000 };
 
@@ -100,34 +99,29 @@ static void set_skeleton(const struct source *source, const struct placement *pl
 }
 
 /* A rotation for every node, and a translation for each root. */
-static bool allocate_clip(const struct animation *animation, const struct clip *original,
+static void allocate_clip(const struct animation *animation, const struct clip *original,
                           struct clip *clip)
 {
-    bool allocated = true;
     size_t keys = 1 + (size_t)MIN(ceilf(original->duration * KEYS_PER_SECOND), MOST_KEYS);
-    clip->name = string_copy(original->name);
+    clip->name = g_strdup(original->name);
     clip->duration = original->duration;
-    clip->channels = array_allocate(2 * animation->node_count, sizeof *clip->channels, &allocated);
-    for (uint32_t node = 0; allocated && node < animation->node_count; node++) {
-        for (int moves = 0; moves <= (animation->nodes[node].parent < 0); moves++) {
-            struct channel *channel = &clip->channels[clip->channel_count++];
-            *channel = (struct channel){.node = node,
-                                        .path = moves ? CHANNEL_TRANSLATION : CHANNEL_ROTATION,
-                                        .interpolation = INTERPOLATION_LINEAR,
-                                        .key_count = keys};
-            channel->times = array_allocate(keys, sizeof(float), &allocated);
-            channel->values =
-                array_allocate(channel_value_count(channel), sizeof(float), &allocated);
-        }
+    clip->channels = g_new0(struct channel, 2 * animation->node_count);
+    for (uint32_t node = 0; node < animation->node_count; node++) {
+        for (int moves = 0; moves <= (animation->nodes[node].parent < 0); moves++)
+            clip->channels[clip->channel_count++] =
+                (struct channel){.node = node,
+                                 .path = moves ? CHANNEL_TRANSLATION : CHANNEL_ROTATION,
+                                 .interpolation = INTERPOLATION_LINEAR,
+                                 .key_count = keys,
+                                 .times = g_new(float, keys),
+                                 .values = g_new(float, (moves ? 3 : 4) * keys)};
     }
-    return allocated && clip->name;
 }
 
 static bool resample_clip(const struct source *source, const struct clip *original,
                           const struct animation *animation, struct clip *clip, struct error *error)
 {
-    if (!allocate_clip(animation, original, clip))
-        return FAIL(error, "out of memory for the clips");
+    allocate_clip(animation, original, clip);
     const struct rig *template = source->template->rig;
     g_autofree float *pose = g_new(float, 16 * template->joint_count);
     size_t keys = clip->channels->key_count;
@@ -150,20 +144,6 @@ static bool resample_clip(const struct source *source, const struct clip *origin
     return true;
 }
 
-static bool allocate_animation(struct rig *rig, size_t clips)
-{
-    bool allocated = true;
-    struct animation *animation = rig->animation = array_allocate(1, sizeof *animation, &allocated);
-    if (!allocated)
-        return false;
-    animation->node_count = animation->joint_count = rig->joint_count;
-    animation->nodes = array_allocate(rig->joint_count, sizeof(struct node), &allocated);
-    animation->joint_nodes = array_allocate(rig->joint_count, sizeof(uint32_t), &allocated);
-    animation->clips = array_allocate(clips, sizeof(struct clip), &allocated);
-    animation->clip_count = allocated ? clips : 0;
-    return allocated;
-}
-
 bool retarget(const struct figure *template, const struct placement *placements,
               const struct similarity *whole, const struct surface *mesh, struct rig *result,
               struct error *error)
@@ -171,13 +151,18 @@ bool retarget(const struct figure *template, const struct placement *placements,
     struct source source = {template, whole, mesh};
     const struct animation *original = template->rig->animation;
     size_t clips = original ? original->clip_count : 0;
-    bool allocated = allocate_animation(result, clips);
-    for (size_t joint = 0; joint < result->joint_count; joint++) {
-        g_autofree char *label = joint_label(template->rig, joint);
-        allocated &= (result->joint_names[joint] = string_copy(label)) != NULL;
-    }
-    if (!allocated)
-        return FAIL(error, "out of memory for the skeleton");
+    size_t joints = result->joint_count;
+    result->animation = g_new(struct animation, 1);
+    *result->animation = (struct animation){.node_count = joints,
+                                            .nodes = g_new0(struct node, joints),
+                                            .joint_count = joints,
+                                            .joint_nodes = g_new0(uint32_t, joints),
+                                            .clip_count = clips,
+                                            .clips = g_new0(struct clip, clips + 1)};
+    result->parents = g_new(int32_t, joints);
+    result->joint_names = g_new(char *, joints);
+    for (size_t joint = 0; joint < joints; joint++)
+        result->joint_names[joint] = joint_label(template->rig, joint);
     set_skeleton(&source, placements, result);
     for (size_t c = 0; c < clips; c++)
         if (!resample_clip(&source, &original->clips[c], result->animation,

@@ -2,8 +2,9 @@
  * and its inverse bind B becomes C B, so that G B stays as it was. Its local transform L becomes P
  * L / C, where P is its parent's C. That is again a translation, a rotation and a scale if P is
  * uniform but for its signs, or if the node never turns. */
-#include "rigging/repair/bind_pose.h"
-#include "rigging/repair/scale.h"
+#include "rigging/bind_pose.h"
+#include "rigging/check/scale.h"
+#include "rigging/repair/repair.h"
 
 #include <glib.h>
 #include <string.h>

@@ -3,8 +3,10 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/skinning_speed.h"
 #include "harness/cli/rig/solver_flags.h"
-#include "rigging/repair/picture.h"
+#include "rigging/check/picture.h"
+#include "support/columns.h"
 #include "support/output_file.h"
+#include "support/text.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -41,14 +43,14 @@ static bool enter_own(struct bakeoff *bakeoff, struct error *error)
     return copied;
 }
 
-static bool enter_solver(struct bakeoff *bakeoff, size_t solver, struct error *error)
+static bool enter_solver(struct bakeoff *bakeoff, const struct solver *solver, struct error *error)
 {
-    struct entry entry = {.name = solver_summary(solver).name};
-    enum bind_status status =
-        solver_command_bind(&bakeoff->command, solver, &entry.rig, &entry.seconds, error);
-    if (status == BIND_DONE)
+    struct entry entry = {.name = solver->name};
+    enum solve_status status =
+        solver_command_solve(&bakeoff->command, solver, &entry.rig, &entry.seconds, error);
+    if (status == SOLVE_DONE)
         g_array_append_val(bakeoff->entries, entry);
-    if (status == BIND_TEMPLATE_UNFIT) {
+    if (status == SOLVE_TEMPLATE_UNFIT) {
         error_prefix(error, "the template does not fit");
         cli_warn("skipping %s: %s", entry.name, error->message);
         cJSON *skip = cJSON_CreateObject();
@@ -56,7 +58,7 @@ static bool enter_solver(struct bakeoff *bakeoff, size_t solver, struct error *e
         cJSON_AddStringToObject(skip, "reason", error->message);
         cJSON_AddItemToArray(bakeoff->skipped, skip);
     }
-    return status != BIND_FAILED || error_prefix(error, "%s", entry.name);
+    return status != SOLVE_FAILED || error_prefix(error, "%s", entry.name);
 }
 
 /* `list` is the value of --solver, or NULL for all. */
@@ -65,9 +67,9 @@ static bool enter_solvers(struct bakeoff *bakeoff, const char *list, struct erro
     g_auto(GStrv) names = list ? g_strsplit(list, ",", -1) : NULL;
     for (char **name = names; name && *name; name++)
         solver_named(g_strstrip(*name));
-    for (size_t solver = 0; solver_summary(solver).name; solver++)
-        if ((!names || g_strv_contains((const char *const *)names, solver_summary(solver).name)) &&
-            !enter_solver(bakeoff, solver, error))
+    for (const struct solver *const *solver = solvers; *solver; solver++)
+        if ((!names || g_strv_contains((const char *const *)names, (*solver)->name)) &&
+            !enter_solver(bakeoff, *solver, error))
             return false;
     return bakeoff->entries->len > bakeoff->has_own || FAIL(error, "no solver to run");
 }
@@ -114,30 +116,27 @@ static bool draw(const struct bakeoff *bakeoff, const char *path, struct error *
     return picture_write(path, panels, count, error);
 }
 
-static void print_cell(int width, int decimals, double value)
+static void add_cell(struct columns *table, int decimals, double value)
 {
-    if (isnan(value))
-        printf("  %*s", width, "-");
-    else
-        printf("  %*.*f", width, decimals, value);
+    columns_cell(table, "%s", isnan(value) ? "-" : phrase("%.*f", decimals, value));
 }
 
 static void print_table(const struct bakeoff *bakeoff)
 {
-    puts("solver      seconds  p99 stretch  max stretch  seam gap  L1 to own  influences  "
-         "ns/vertex");
+    struct columns *table = columns_create("solver\t>seconds\t>p99 stretch\t>max stretch\t>seam "
+                                           "gap\t>L1 to own\t>influences\t>ns/vertex");
     for (size_t i = 0; i < bakeoff->entries->len; i++) {
         const struct entry *entry = entry_at(bakeoff, i);
-        printf("%-10s", entry->name);
-        print_cell(7, 2, entry->seconds);
-        print_cell(11, 2, entry->strain.stretch_p99);
-        print_cell(11, 1, entry->strain.stretch_max);
-        print_cell(8, 4, entry->strain.seam_gap);
-        print_cell(9, 2, entry->l1);
-        print_cell(10, 2, entry->influences);
-        print_cell(9, 2, entry->ns_per_vertex);
-        putchar('\n');
+        columns_cell(table, "%s", entry->name);
+        add_cell(table, 2, entry->seconds);
+        add_cell(table, 2, entry->strain.stretch_p99);
+        add_cell(table, 1, entry->strain.stretch_max);
+        add_cell(table, 4, entry->strain.seam_gap);
+        add_cell(table, 2, entry->l1);
+        add_cell(table, 2, entry->influences);
+        add_cell(table, 2, entry->ns_per_vertex);
     }
+    columns_print(table, "", stdout);
 }
 
 static void print_json(struct bakeoff *bakeoff)

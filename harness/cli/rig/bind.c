@@ -1,6 +1,7 @@
 #include "datasets/statistics.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/solver_flags.h"
+#include "rigging/check/seams.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,26 +9,25 @@
 static char *describe_solvers(void)
 {
     GString *text = g_string_new("Gives a mesh and its skeleton new weights. The solvers are:\n");
-    for (size_t i = 0; solver_summary(i).name; i++)
-        g_string_append_printf(text, "\n  %-11s %s", solver_summary(i).name,
-                               solver_summary(i).description);
+    for (size_t i = 0; solvers[i]; i++)
+        g_string_append_printf(text, "\n  %-11s %s", solvers[i]->name, solvers[i]->description);
     return g_string_free(text, false);
 }
 
 /* A flag that the solver would pass over is more likely a slip than meant. */
-static bool check_flags(const struct solver_command *command, struct solver_summary solver,
+static bool check_flags(const struct solver_command *command, const struct solver *solver,
                         struct error *error)
 {
-    if ((command->template_spec || command->joint_map) && !solver.needs_template)
-        cli_warn("%s uses no template", solver.name);
-    return !command->frames || solver.takes_frames ||
-           FAIL(error, "--frames is for --solver dem-bones, and not for %s", solver.name);
+    if ((command->template_spec || command->joint_map) && !solver->needs_template)
+        cli_warn("%s uses no template", solver->name);
+    return !command->frames || solver->takes_frames ||
+           FAIL(error, "--frames is for --solver dem-bones, and not for %s", solver->name);
 }
 
 static void print_result(const struct solver_command *command, const struct rig *result,
                          double seconds)
 {
-    const char *solver = solver_summary(command->options.solver).name;
+    const char *solver = command->options.solver->name;
     struct rig_statistics statistics = rig_statistics(result);
     uint64_t seam_pairs = count_seam_pairs(result, &command->twins).count;
     double l1 = weight_distance(&command->base.rig, result);
@@ -50,12 +50,13 @@ static void print_result(const struct solver_command *command, const struct rig 
     cli_print_json(json);
 }
 
-static bool bind_and_write(struct solver_command *command, size_t solver, struct error *error)
+static bool solve_and_write(struct solver_command *command, const struct solver *solver,
+                            struct error *error)
 {
     struct rig result;
     double seconds;
-    enum bind_status status = solver_command_bind(command, solver, &result, &seconds, error);
-    if (status == BIND_TEMPLATE_UNFIT) {
+    enum solve_status status = solver_command_solve(command, solver, &result, &seconds, error);
+    if (status == SOLVE_TEMPLATE_UNFIT) {
         error_prefix(error, "the template does not fit");
         if (command->template_spec || solver != solver_named("template")) {
             struct error reason = *error;
@@ -63,9 +64,9 @@ static bool bind_and_write(struct solver_command *command, size_t solver, struct
                         reason.message);
         }
         cli_warn("%s; using heat instead", error->message);
-        status = solver_command_bind(command, solver_named("heat"), &result, &seconds, error);
+        status = solver_command_solve(command, solver_named("heat"), &result, &seconds, error);
     }
-    bool written = status == BIND_DONE && rig_command_write(&command->base, &result, error);
+    bool written = status == SOLVE_DONE && rig_command_write(&command->base, &result, error);
     if (written)
         print_result(command, &result, seconds);
     rig_free(&result);
@@ -85,9 +86,8 @@ int command_rig_bind(int argc, char **argv)
     solver_command_start(
         &command, (struct usage){.operands = "RIG -o DIR", .summary = summary, .flags = flags},
         TAKES_OUTPUT, argc, argv);
-    size_t solver = solver_named(name ? name : "template");
+    const struct solver *solver = solver_named(name ? name : "template");
     struct error error;
-    bool ok = check_flags(&command, solver_summary(solver), &error) &&
-              bind_and_write(&command, solver, &error);
+    bool ok = check_flags(&command, solver, &error) && solve_and_write(&command, solver, &error);
     return solver_command_end(&command, ok, &error);
 }

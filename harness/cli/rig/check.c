@@ -1,7 +1,7 @@
 #include "rigging/check/check.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/rig_command.h"
-#include "rigging/repair/bind_pose.h"
+#include "rigging/bind_pose.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,3 +1,4 @@
+#include "rigging/fit/fit.h"
 #include "datasets/dataset.h"
 #include "datasets/formats/obj/obj_mesh.h"
 #include "harness/cli/commands.h"
@@ -60,7 +61,6 @@ int command_rig_fit(int argc, char **argv)
         "   \"left_ankle\": [0.1, 0.08, 0], \"right_ankle\": [-0.1, 0.08, 0]}\n\n"
         "The head's is where it turns on the neck. More help: neck; left_ and right_ shoulder,\n"
         "elbow, hip, knee and toe; or the name of any joint of the template.";
-    require_solvers();
     g_autofree char *markers = NULL, *template = NULL;
     const GOptionEntry flags[] = {
         {"markers", 0, 0, G_OPTION_ARG_FILENAME, &markers, "Where some of the joints are", "FILE"},

@@ -1,6 +1,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/rig_command.h"
-#include "rigging/repair/head.h"
+#include "rigging/check/head_bleed.h"
+#include "rigging/repair/repair.h"
 
 #include <stdio.h>
 
@@ -9,7 +10,7 @@ static bool fix_head(const struct rig_command *command, const struct head *head,
 {
     struct twins twins = twins_find(rig, false);
     size_t before = find_head_bleed(rig, &twins, head).vertices;
-    size_t changed = mend_head_bleed(rig, &twins, head);
+    size_t changed = repair_head_bleed(rig, &twins, head);
     size_t after = find_head_bleed(rig, &twins, head).vertices;
     twins_free(&twins);
     if (!rig_command_write(command, rig, error))

@@ -1,6 +1,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/rig_command.h"
-#include "rigging/repair/scale.h"
+#include "rigging/check/scale.h"
+#include "rigging/repair/repair.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 #include "datasets/dataset.h"
 #include "datasets/formats/model.h"
 #include "datasets/formats/rig_folder.h"
-#include "rigging/repair/bind_pose.h"
+#include "rigging/bind_pose.h"
 #include "support/output_file.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define HARNESS_CLI_RIG_RIG_COMMAND_H
 
 #include "harness/cli/cli.h"
-#include "rigging/repair/stress.h"
+#include "rigging/check/stress.h"
 
 /* Flags besides --json. */
 enum {

@@ -4,59 +4,55 @@
 #include "datasets/input_limits.h"
 #include "datasets/weights.h"
 #include "harness/platform/topology.h"
-#include "rigging/repair/bind_pose.h"
-#include "rigging/repair/blend.h"
+#include "rigging/bind_pose.h"
+#include "rigging/blend.h"
+#include "rigging/repair/repair.h"
+#include "rigging/weights/shape/voxels.h"
+#include "support/clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-void require_solvers(void)
-{
-    struct error error;
-    if (!binding_available(&error))
-        exit(cli_error("%s", error.message));
-}
-
-size_t solver_named(const char *name)
+const struct solver *solver_named(const char *name)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    while (solver_summary(names->len).name)
-        g_ptr_array_add(names, (char *)solver_summary(names->len).name);
+    while (solvers[names->len])
+        g_ptr_array_add(names, (char *)solvers[names->len]->name);
     g_ptr_array_add(names, NULL);
-    return (size_t)cli_choice("--solver", name, (const char *const *)names->pdata);
+    return solvers[cli_choice("--solver", name, (const char *const *)names->pdata)];
 }
 
 static struct {
     const char *solver;
-    gint64 next; /* when to print again */
+    double next; /* when to print again */
 } progress;
 
 /* Nothing for the first second, and then a line every two. */
-static void show_progress(const char *stage, double done)
+static void show_progress(const char *activity, double done)
 {
-    gint64 now = g_get_monotonic_time();
+    double now = seconds_now();
     if (now < progress.next)
         return;
-    progress.next = now + 2 * G_USEC_PER_SEC;
-    fprintf(stderr, "%s: %s, %.0f%%\n", progress.solver, stage, 100 * done);
+    progress.next = now + 2;
+    fprintf(stderr, "%s: %s, %.0f%%\n", progress.solver, activity, 100 * done);
 }
 
-enum bind_status solver_command_bind(struct solver_command *command, size_t solver,
-                                     struct rig *result, double *seconds, struct error *error)
+enum solve_status solver_command_solve(struct solver_command *command, const struct solver *solver,
+                                       struct rig *result, double *seconds, struct error *error)
 {
     *result = (struct rig){0};
     const char *spec = command->template_spec ? command->template_spec : DEFAULT_TEMPLATE;
-    if (solver_summary(solver).needs_template && !command->template.positions &&
+    if (solver->needs_template && !command->template.positions &&
         !rig_read(spec, 0, &command->template, cli_warn, error))
-        return BIND_FAILED;
-    gint64 start = g_get_monotonic_time();
-    progress.solver = solver_summary(solver).name;
-    progress.next = start + G_USEC_PER_SEC;
+        return SOLVE_FAILED;
+    double start = seconds_now();
+    progress.solver = solver->name;
+    progress.next = start + 1;
     command->options.solver = solver;
-    enum bind_status status = rig_bind(&command->base.rig, &command->options, result, error);
-    if (status == BIND_DONE && command->base.rigid_vertices && !command->no_weld)
+    enum solve_status status = solve_weights(&command->base.rig, &command->options, result, error);
+    if (status == SOLVE_DONE && command->base.rigid_vertices && !command->no_weld)
         weld_weights(result, &command->twins, command->base.rigid_vertices);
-    *seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    *seconds = seconds_now() - start;
     return status;
 }
 
@@ -102,7 +98,6 @@ static size_t thread_count(const char *text)
 void solver_command_start(struct solver_command *command, struct usage usage, unsigned takes,
                           int argc, char **argv)
 {
-    require_solvers();
     *command = (struct solver_command){0};
     g_autofree char *influences = NULL, *joints = NULL, *resolution = NULL, *threads = NULL;
     const GOptionEntry shared[] = {
@@ -133,13 +128,12 @@ void solver_command_start(struct solver_command *command, struct usage usage, un
     const struct rig *rig = &command->base.rig;
     command->twins = twins_find(rig, command->base.keep_apart);
     command->joints = joints ? choose_joints(rig, joints) : NULL;
-    command->options = (struct bind_options){
+    command->options = (struct weight_options){
         .max_influences = cli_count("--max-influences", influences, 1, LIMIT_VERTEX_INFLUENCES, 4),
         .welds = command->no_weld ? NULL : command->twins.groups,
         .joints = command->joints,
         .rigid_vertices = command->base.rigid_vertices,
-        .resolution =
-            cli_count("--resolution", resolution, BIND_LEAST_RESOLUTION, BIND_MOST_RESOLUTION, 0),
+        .resolution = cli_count("--resolution", resolution, LEAST_RESOLUTION, MOST_RESOLUTION, 0),
         .template = &command->template,
         .joint_map = command->joint_map,
         .frames = command->frames,

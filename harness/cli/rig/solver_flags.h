@@ -3,21 +3,18 @@
 #define HARNESS_CLI_RIG_SOLVER_FLAGS_H
 
 #include "harness/cli/rig/rig_command.h"
-#include "rigging/weights/binding.h"
+#include "rigging/weights/weights.h"
 
 /* The spec of the template, where --template gives none. */
 #define DEFAULT_TEMPLATE "humanoid:vertices=8k"
 
-/* Exits in a build without the solvers. */
-void require_solvers(void);
-
-/* The solver's index, or exits with the names there are. */
-size_t solver_named(const char *name);
+/* Exits with the names there are if none has this one. */
+const struct solver *solver_named(const char *name);
 
 struct solver_command {
     struct rig_command base;
     struct twins twins;
-    struct bind_options options; /* all but the solver; it points into this struct */
+    struct weight_options options; /* all but the solver; it points into this struct */
 
     char *template_spec, *joint_map, *frames; /* NULL unless given */
     gboolean no_weld;
@@ -30,9 +27,9 @@ void solver_command_start(struct solver_command *command, struct usage usage, un
                           int argc, char **argv);
 int solver_command_end(struct solver_command *command, bool ok, const struct error *error);
 
-/* rig_bind with that solver, showing progress if it takes long. */
-enum bind_status solver_command_bind(struct solver_command *command, size_t solver,
-                                     struct rig *result, double *seconds, struct error *error);
+/* solve_weights with that solver, showing progress if it takes long. */
+enum solve_status solver_command_solve(struct solver_command *command, const struct solver *solver,
+                                       struct rig *result, double *seconds, struct error *error);
 
 /* L1 between two sets of weights for one mesh, 0 to 2; NAN if the first has none at all. */
 double weight_distance(const struct rig *own, const struct rig *solved);

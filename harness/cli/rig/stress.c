@@ -1,9 +1,11 @@
 #include "datasets/weights.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/rig_command.h"
-#include "rigging/repair/bind_pose.h"
-#include "rigging/repair/picture.h"
+#include "rigging/bind_pose.h"
+#include "rigging/check/picture.h"
+#include "support/columns.h"
 #include "support/output_file.h"
+#include "support/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,8 +16,8 @@ struct stress_flags {
 };
 
 /* `chosen` has a flag per joint, and becomes the trial's. */
-static bool plan_trial(const struct rig *rig, const struct stress_flags *flags, bool *chosen,
-                       struct trial *trial, struct error *error)
+static bool choose_trial(const struct rig *rig, const struct stress_flags *flags, bool *chosen,
+                         struct trial *trial, struct error *error)
 {
     *trial = (struct trial){.kind = flags->clip       ? TRIAL_CLIP
                                     : flags->additive ? TRIAL_ADDITIVE
@@ -90,28 +92,33 @@ static void print_json(const struct rig *rig, enum trial_kind kind, const struct
     cli_print_json(json);
 }
 
-static void print_row(const char *trial, struct strain strain, const char *name)
+static void add_row(struct columns *table, const char *trial, struct strain strain,
+                    const char *name)
 {
-    printf("%8s %11.2fx %11.2fx %9.3f%%  %s\n", trial, strain.stretch_max, strain.stretch_p99,
-           100 * strain.seam_gap, name);
+    columns_cell(table, "%s", trial);
+    columns_cell(table, "%.2fx", strain.stretch_max);
+    columns_cell(table, "%.2fx", strain.stretch_p99);
+    columns_cell(table, "%.3f%%", 100 * strain.seam_gap);
+    columns_cell(table, "%s", name);
 }
 
 static void print_table(const struct rig *rig, enum trial_kind kind, const struct stress *stress)
 {
-    printf("%8s %12s %12s %10s  joint\n",
-           kind == TRIAL_BEND       ? "degrees"
-           : kind == TRIAL_ADDITIVE ? "moved"
-                                    : "",
-           "stretch max", "stretch p99", "seam gap");
+    static const char *const headings[] = {
+        [TRIAL_BEND] = "degrees", [TRIAL_ADDITIVE] = "moved", [TRIAL_CLIP] = ""};
+    struct columns *table =
+        columns_create(phrase(">%s\t>stretch max\t>stretch p99\t>seam gap\tjoint", headings[kind]));
     for (const struct joint_strain *row = stress->joints;
          row < stress->joints + stress->joint_count; row++) {
         g_autofree char *name = joint_label(rig, row->joint);
-        g_autofree char *trial = kind == TRIAL_BEND       ? g_strdup_printf("%g", row->degrees)
-                                 : kind == TRIAL_ADDITIVE ? g_strdup_printf("%.2fx", row->gain)
-                                                          : g_strdup("");
-        print_row(trial, row->strain, name);
+        add_row(table,
+                kind == TRIAL_BEND       ? phrase("%g", row->degrees)
+                : kind == TRIAL_ADDITIVE ? phrase("%.2fx", row->gain)
+                                         : "",
+                row->strain, name);
     }
-    print_row("", stress->overall, "overall");
+    add_row(table, "", stress->overall, "overall");
+    columns_print(table, "", stdout);
 }
 
 static bool draw(const struct rig_command *command, const struct twins *twins, struct trial trial,
@@ -137,7 +144,7 @@ static bool stress_rig(const struct rig_command *command, const struct stress_fl
     const struct rig *rig = &command->rig;
     g_autofree bool *chosen = g_new0(bool, rig->joint_count);
     struct trial trial;
-    if (!plan_trial(rig, flags, chosen, &trial, error))
+    if (!choose_trial(rig, flags, chosen, &trial, error))
         return false;
     if (!rig->triangle_count)
         cli_warn("the mesh has no triangles, so no edge can stretch");

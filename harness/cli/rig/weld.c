@@ -1,6 +1,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/rig_command.h"
-#include "rigging/repair/blend.h"
+#include "rigging/check/seams.h"
+#include "rigging/repair/repair.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "rigging/weights/algebra/dense.h"
 
-#include "rigging/weights/libraries.h"
+#include "rigging/libraries.h"
 
 #include <glib.h>
 #include <lapacke.h>

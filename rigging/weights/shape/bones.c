@@ -1,6 +1,6 @@
 #include "rigging/weights/shape/bones.h"
 
-#include "rigging/repair/bind_pose.h"
+#include "rigging/bind_pose.h"
 
 /* Joints closer than this, in diagonals, are in one place. */
 static const float same_place = 1e-5f;

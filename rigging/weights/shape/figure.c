@@ -1,19 +1,14 @@
 #include "rigging/weights/shape/figure.h"
 
-#include "rigging/repair/twins.h"
+#include "rigging/bind_pose.h"
+#include "rigging/blend.h"
+#include "rigging/twins.h"
 
 /* NULL if there are none. */
 static bool *weighted_joints(const struct rig *rig)
 {
-    bool *used = NULL;
-    size_t count = rig->influence_offsets ? rig->influence_offsets[rig->vertex_count] : 0;
-    for (size_t i = 0; i < count; i++) {
-        if (rig->influence_weights[i] > 0) {
-            used = used ? used : g_new0(bool, rig->joint_count);
-            used[rig->influence_joints[i]] = true;
-        }
-    }
-    return used;
+    g_autofree bool *used = joints_in_use(rig);
+    return memchr(used, true, rig->joint_count) ? g_steal_pointer(&used) : NULL;
 }
 
 struct figure *figure_create(const struct rig *rig, const uint32_t *groups, const bool *joints,
@@ -45,11 +40,8 @@ struct figure *figure_of_template(const struct rig *rig, struct error *error)
         return NULL;
     }
     result->totals = g_new0(float, result->surface.vertex_count);
-    for (size_t v = 0; v < result->surface.vertex_count; v++) {
-        const uint32_t *offsets = rig->influence_offsets + result->surface.originals[v];
-        for (uint32_t i = offsets[0]; i < offsets[1]; i++)
-            result->totals[v] += rig->influence_weights[i];
-    }
+    for (size_t v = 0; v < result->surface.vertex_count; v++)
+        result->totals[v] = (float)weight_sum(rig, result->surface.originals[v]);
     return result;
 }
 

@@ -2,7 +2,7 @@
 #ifndef RIGGING_WEIGHTS_SHAPE_FIGURE_H
 #define RIGGING_WEIGHTS_SHAPE_FIGURE_H
 
-#include "rigging/repair/roles.h"
+#include "rigging/roles.h"
 #include "rigging/weights/shape/bones.h"
 
 typedef struct figure {

@@ -2,7 +2,7 @@
 #ifndef RIGGING_WEIGHTS_SHAPE_GEODESICS_H
 #define RIGGING_WEIGHTS_SHAPE_GEODESICS_H
 
-#include "rigging/weights/parallel.h"
+#include "rigging/crew.h"
 #include "rigging/weights/shape/bones.h"
 #include "rigging/weights/shape/voxels.h"
 

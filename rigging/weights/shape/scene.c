@@ -1,6 +1,6 @@
 #include "rigging/weights/shape/scene.h"
 
-#include "rigging/weights/libraries.h"
+#include "rigging/libraries.h"
 #include "rigging/weights/shape/bones.h"
 
 /* Debian 12 has only Embree 3, whose rays need a context, and Debian 13 has only Embree 4. */

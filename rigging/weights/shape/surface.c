@@ -1,6 +1,7 @@
 #include "rigging/weights/shape/surface.h"
 
 #include "datasets/vector.h"
+#include "rigging/disjoint_sets.h"
 
 /* Keeps the entries of a bi-Laplacian within LDL's 32-bit indices. */
 enum { MOST_VERTICES = 4000000, MOST_TRIANGLES = 8000000 };
@@ -75,25 +76,13 @@ static void weld_triangles(struct surface *surface, const struct rig *rig)
     }
 }
 
-static uint32_t island_of(uint32_t *islands, uint32_t vertex)
-{
-    while (islands[vertex] != vertex)
-        vertex = islands[vertex] = islands[islands[vertex]];
-    return vertex;
-}
-
 static void find_islands(struct surface *surface)
 {
-    uint32_t *islands = surface->islands = g_new(uint32_t, surface->vertex_count);
-    for (uint32_t v = 0; v < surface->vertex_count; v++)
-        islands[v] = v;
-    for (size_t t = 0; t < surface->triangle_count; t++) {
-        uint32_t island = island_of(islands, surface->triangles[t][0]);
+    surface->islands = count_up(surface->vertex_count);
+    for (size_t t = 0; t < surface->triangle_count; t++)
         for (int k = 1; k < 3; k++)
-            islands[island_of(islands, surface->triangles[t][k])] = island;
-    }
-    for (uint32_t v = 0; v < surface->vertex_count; v++)
-        islands[v] = island_of(islands, v);
+            unite(surface->islands, surface->triangles[t][0], surface->triangles[t][k]);
+    number_sets(surface->islands, surface->vertex_count);
 }
 
 /* Mirroring a limb turns it inside out, and so does the inner one of two walls. An island is turned

@@ -11,10 +11,9 @@
 struct surface {
     size_t vertex_count;
     vec3s *positions;
-    vec3s *normals; /* unit, or zero at a vertex that has no area */
-    double *areas;  /* never zero */
-    /* A vertex that stands for the connected part that each is in. */
-    uint32_t *islands;
+    vec3s *normals;    /* unit, or zero at a vertex that has no area */
+    double *areas;     /* never zero */
+    uint32_t *islands; /* the number of the connected part that each is in */
 
     /* Less those that welding collapsed, and wound outwards where an island was inside out. */
     size_t triangle_count;

@@ -117,7 +117,7 @@ static void look(const struct voxels *voxels, int direction, const uint8_t *shel
     }
 }
 
-void voxels_create(struct voxels *voxels, const struct surface *surface, size_t resolution)
+static void fill(struct voxels *voxels, const struct surface *surface, size_t resolution)
 {
     *voxels = (struct voxels){0};
     lay_out(voxels, surface, resolution);
@@ -152,13 +152,18 @@ void voxels_free(struct voxels *voxels)
     g_free(voxels->places);
 }
 
-size_t voxels_resolution_for(const struct surface *surface, size_t cells, size_t most)
+struct voxels voxels_create(const struct surface *surface, size_t resolution, size_t cells,
+                            size_t most)
 {
-    const double trial = 48;
     struct voxels voxels;
-    voxels_create(&voxels, surface, (size_t)trial);
-    size_t resolution = (size_t)(trial * cbrt((double)cells / (double)voxels.count));
-    voxels_free(&voxels);
-    /* In steps of 4, so that a cell more or less in the trial rarely changes it. */
-    return CLAMP(resolution / 4 * 4, BIND_LEAST_RESOLUTION, most);
+    if (resolution == 0) {
+        const double trial = 48;
+        fill(&voxels, surface, (size_t)trial);
+        resolution = (size_t)(trial * cbrt((double)cells / (double)voxels.count));
+        voxels_free(&voxels);
+        /* In steps of 4, so that a cell more or less in the trial rarely changes it. */
+        resolution = CLAMP(resolution / 4 * 4, LEAST_RESOLUTION, most);
+    }
+    fill(&voxels, surface, resolution);
+    return voxels;
 }

@@ -2,8 +2,9 @@
 #ifndef RIGGING_WEIGHTS_SHAPE_VOXELS_H
 #define RIGGING_WEIGHTS_SHAPE_VOXELS_H
 
-#include "rigging/weights/binding.h"
 #include "rigging/weights/shape/surface.h"
+
+enum { LEAST_RESOLUTION = 8, MOST_RESOLUTION = 512 };
 
 /* A place is an index into the whole grid, and a cell a number among the solid places. Every solid
  * place has all 26 neighbours inside the grid. */
@@ -15,12 +16,11 @@ struct voxels {
     int32_t *places; /* of each cell */
 };
 
-/* `resolution` is the number of cells along the longest side. */
-void voxels_create(struct voxels *voxels, const struct surface *surface, size_t resolution);
+/* `resolution` is the number of cells along the longest side. For 0 it is chosen, up to `most`, so
+ * that the solid has about `cells` cells. */
+struct voxels voxels_create(const struct surface *surface, size_t resolution, size_t cells,
+                            size_t most);
 void voxels_free(struct voxels *voxels);
-
-/* The resolution, up to `most`, at which the solid has about `cells` cells. */
-size_t voxels_resolution_for(const struct surface *surface, size_t cells, size_t most);
 
 vec3s voxels_centre(const struct voxels *voxels, int place);
 

@@ -4,7 +4,7 @@
  */
 #include "rigging/weights/algebra/bounded.h"
 #include "rigging/weights/shape/geodesics.h"
-#include "rigging/weights/solver.h"
+#include "rigging/weights/solvers/solver.h"
 
 /* Time grows with about the square of the cells. A human figure gets a resolution of about 64. */
 enum { USUAL_CELLS = 6000, USUAL_MOST_RESOLUTION = 96, MOST_CELLS = 200000 };
@@ -12,17 +12,14 @@ enum { USUAL_CELLS = 6000, USUAL_MOST_RESOLUTION = 96, MOST_CELLS = 200000 };
 /* The first guess is that a bone has weight only where it is among this many nearest. */
 enum { GUESS_WIDTH = 3 };
 
-struct job {
-    const struct problem *problem;
+/* What the solves of all bones share. */
+struct solid {
     struct voxels voxels;
     struct path *paths;
     struct sparse *energy;
     GArray **handles; /* each bone's cells */
     double *claims;   /* on each cell, by all bones */
     bool *fixed;
-    struct weight_table *table;
-    struct error *error;
-    gint failed;
 };
 
 static struct sparse *bending_energy(const struct voxels *voxels)
@@ -80,74 +77,72 @@ static double sample(const struct voxels *voxels, const double *values, vec3s po
     return sum / total;
 }
 
-static void solve_bone(void *context, size_t bone)
+static bool solve_bone(const struct solid *solid, const struct surface *surface, size_t bone,
+                       struct weight_table *table, struct error *error)
 {
-    struct job *job = context;
-    if (g_atomic_int_get(&job->failed))
-        return;
-    g_autofree double *values = g_new0(double, job->voxels.count);
-    add_claims(job->handles[bone], values);
-    for (size_t cell = 0; cell < job->voxels.count; cell++) {
-        if (job->fixed[cell])
-            values[cell] /= job->claims[cell];
-        for (size_t slot = 0; slot < GUESS_WIDTH && !job->fixed[cell]; slot++)
-            if (job->paths[cell * GUESS_WIDTH + slot].bone == bone)
+    g_autofree double *values = g_new0(double, solid->voxels.count);
+    add_claims(solid->handles[bone], values);
+    for (size_t cell = 0; cell < solid->voxels.count; cell++) {
+        if (solid->fixed[cell])
+            values[cell] /= solid->claims[cell];
+        for (size_t slot = 0; slot < GUESS_WIDTH && !solid->fixed[cell]; slot++)
+            if (solid->paths[cell * GUESS_WIDTH + slot].bone == bone)
                 values[cell] = 0.5;
     }
-    struct error error;
-    if (!bounded_minimise(job->energy, job->fixed, values, &error)) {
-        if (g_atomic_int_compare_and_exchange(&job->failed, false, true))
-            *job->error = error;
-        return;
-    }
-    const struct surface *surface = job->problem->surface;
+    if (!bounded_minimise(solid->energy, solid->fixed, values, error))
+        return false;
     g_autofree double *weights = g_new(double, surface->vertex_count);
     for (size_t v = 0; v < surface->vertex_count; v++)
-        weights[v] = sample(&job->voxels, values, surface->positions[v]);
-    weight_table_add_bone(job->table, bone, weights);
+        weights[v] = sample(&solid->voxels, values, surface->positions[v]);
+    weight_table_add_bone(table, bone, weights);
+    return true;
 }
 
-static bool solve_on_voxels(struct job *job)
+static bool solve_bones(const struct problem *problem, struct solid *solid,
+                        struct weight_table *table, struct error *error)
 {
-    const struct bones *bones = job->problem->bones;
-    size_t cells = job->voxels.count;
-    if (cells > MOST_CELLS)
-        return FAIL(job->error, "biharmonic takes up to %d voxels, not %zu: lower --resolution",
-                    MOST_CELLS, cells);
-    g_autofree struct path *paths = job->paths =
-        geodesics_create(&job->voxels, bones, GUESS_WIDTH, job->problem->crew, job->error);
-    if (!paths)
-        return false;
-    job->energy = bending_energy(&job->voxels);
-    g_autofree double *claims = job->claims = g_new0(double, cells);
-    g_autofree bool *fixed = job->fixed = g_new(bool, cells);
-    g_autofree GArray **handles = job->handles = g_new(GArray *, bones->count);
+    const struct bones *bones = problem->bones;
+    size_t cells = solid->voxels.count;
+    g_autoptr(Sparse) energy = solid->energy = bending_energy(&solid->voxels);
+    g_autofree double *claims = solid->claims = g_new0(double, cells);
+    g_autofree bool *fixed = solid->fixed = g_new(bool, cells);
+    g_autofree GArray **handles = solid->handles = g_new(GArray *, bones->count);
     for (size_t b = 0; b < bones->count; b++)
-        add_claims(handles[b] = bone_cells(&job->voxels, &bones->list[b]), claims);
+        add_claims(handles[b] = bone_cells(&solid->voxels, &bones->list[b]), claims);
     for (size_t cell = 0; cell < cells; cell++)
         fixed[cell] = claims[cell] > 0;
 
-    parallel_for(job->problem->crew, "solving for each bone", bones->count, solve_bone, job);
-    for (size_t b = 0; b < bones->count; b++)
+    bool solved = true;
+#pragma omp parallel for num_threads(problem->crew.threads) schedule(dynamic) reduction(&& : solved)
+    for (size_t b = 0; b < bones->count; b++) {
+        crew_report(problem->crew, "solving for each bone", b, bones->count);
+        struct error own;
+        if (solved && !(solved = solve_bone(solid, problem->surface, b, table, &own))) {
+#pragma omp critical(failure)
+            *error = own;
+        }
         g_array_unref(handles[b]);
-    sparse_free(job->energy);
-    return !job->failed;
+    }
+    return solved;
 }
 
 static bool solve(const struct problem *problem, struct weight_table *table, struct error *error)
 {
-    struct job job = {.problem = problem, .table = table, .error = error};
-    size_t resolution = problem->resolution;
-    if (resolution == 0)
-        resolution = voxels_resolution_for(problem->surface, USUAL_CELLS, USUAL_MOST_RESOLUTION);
-    voxels_create(&job.voxels, problem->surface, resolution);
-    bool solved = solve_on_voxels(&job);
-    voxels_free(&job.voxels);
+    struct solid solid = {.voxels = voxels_create(problem->surface, problem->resolution,
+                                                  USUAL_CELLS, USUAL_MOST_RESOLUTION)};
+    bool solved = (solid.voxels.count <= MOST_CELLS ||
+                   FAIL(error, "biharmonic takes up to %d voxels, not %zu: lower --resolution",
+                        MOST_CELLS, solid.voxels.count)) &&
+                  (solid.paths = geodesics_create(&solid.voxels, problem->bones, GUESS_WIDTH,
+                                                  problem->crew, error)) &&
+                  solve_bones(problem, &solid, table, error);
+    g_free(solid.paths);
+    voxels_free(&solid.voxels);
     return solved;
 }
 
 const struct solver biharmonic_solver = {
-    .summary.name = "biharmonic",
-    .summary.description = "bounded biharmonic weights, on voxels",
+    .name = "biharmonic",
+    .description = "bounded biharmonic weights, on voxels",
     .solve = solve,
 };

@@ -3,17 +3,17 @@
  * of each bone; where the frames come with their poses, the bones are fixed and one pass is all. */
 #include "rigging/weights/algebra/dense.h"
 #include "rigging/weights/algebra/simplex.h"
-#include "rigging/weights/examples.h"
-#include "rigging/weights/solver.h"
+#include "rigging/weights/solvers/examples.h"
+#include "rigging/weights/solvers/solver.h"
 
-enum { ROUNDS = 15, SWEEPS = 5 };
+enum { ROUNDS = 15, PASSES = 5 };
 
 struct member {
     uint32_t vertex;
     float weight;
 };
 
-struct job {
+struct decomposition {
     const struct problem *problem;
     const struct examples *examples;
     struct affine *skins;
@@ -30,55 +30,65 @@ static void skin_point(const struct affine *skin, vec3s point, double result[3])
 }
 
 /* Weights sum to 1, so the error of a blend is the same blend of each bone's own error. */
-static void fit_vertex(void *context, size_t v)
+static void fit_vertex(const struct decomposition *state, size_t v)
 {
-    const struct job *job = context;
-    size_t bones = job->problem->bones->count, frames = job->examples->count;
+    size_t bones = state->problem->bones->count, frames = state->examples->count;
     g_autofree double *errors = g_new(double, 3 * frames * bones);
     for (size_t frame = 0; frame < frames; frame++) {
         double example[3];
-        vector_load(job->examples->positions[frame * job->table->vertex_count + v].raw, example);
+        vector_load(state->examples->positions[frame * state->table->vertex_count + v].raw,
+                    example);
         for (size_t b = 0; b < bones; b++) {
             double *error = errors + 3 * (b * frames + frame);
-            skin_point(&job->skins[frame * bones + b], job->problem->surface->positions[v], error);
+            skin_point(&state->skins[frame * bones + b], state->problem->surface->positions[v],
+                       error);
             vector_add_scaled(error, -1, example);
         }
     }
-    struct mix mix = shortest_mix(errors, bones, 3 * frames, job->table->width - 1);
-    memset(weight_row(job->table, v), 0, job->table->width * sizeof(struct influence));
+    struct mix mix = shortest_mix(errors, bones, 3 * frames, state->table->width - 1);
+    memset(weight_row(state->table, v), 0, state->table->width * sizeof(struct influence));
     for (size_t m = 0; m < mix.count; m++)
-        weight_table_add(job->table, v, mix.members[m], mix.shares[m]);
+        weight_table_add(state->table, v, mix.members[m], mix.shares[m]);
+}
+
+static void fit_vertices(const struct decomposition *state, struct crew crew)
+{
+#pragma omp parallel for num_threads(crew.threads) schedule(dynamic, 64)
+    for (size_t v = 0; v < state->table->vertex_count; v++) {
+        crew_report(crew, "fitting weights", v, state->table->vertex_count);
+        fit_vertex(state, v);
+    }
 }
 
 /* What is left of the example for this bone to make, once the others have done their part. Before
  * they have been fitted, they are taken to move the vertex exactly. */
-static void remainder_for(const struct job *job, size_t frame, size_t bone, uint32_t v,
+static void remainder_for(const struct decomposition *state, size_t frame, size_t bone, uint32_t v,
                           double left[3])
 {
     double example[3];
-    vector_load(job->examples->positions[frame * job->table->vertex_count + v].raw, example);
+    vector_load(state->examples->positions[frame * state->table->vertex_count + v].raw, example);
     memcpy(left, example, sizeof example);
-    for (const struct influence *other = weight_row(job->table, v); other->weight > 0; other++) {
+    for (const struct influence *other = weight_row(state->table, v); other->weight > 0; other++) {
         if (other->bone == bone)
             continue;
         double moved[3];
-        if (!job->first_fit)
-            skin_point(&job->skins[frame * job->problem->bones->count + other->bone],
-                       job->problem->surface->positions[v], moved);
-        vector_add_scaled(left, -other->weight, job->first_fit ? example : moved);
+        if (!state->first_fit)
+            skin_point(&state->skins[frame * state->problem->bones->count + other->bone],
+                       state->problem->surface->positions[v], moved);
+        vector_add_scaled(left, -other->weight, state->first_fit ? example : moved);
     }
 }
 
-static void fit_bone(const struct job *job, size_t frame, size_t bone)
+static void fit_bone(const struct decomposition *state, size_t frame, size_t bone)
 {
-    const GArray *members = job->members[bone];
+    const GArray *members = state->members[bone];
     struct affine covariance = {0};
     double rest_sum[3] = {0}, left_sum[3] = {0}, total = 0;
     for (guint m = 0; m < members->len; m++) {
         struct member member = g_array_index(members, struct member, m);
         double rest[3], left[3], square = (double)member.weight * member.weight;
-        vector_load(job->problem->surface->positions[member.vertex].raw, rest);
-        remainder_for(job, frame, bone, member.vertex, left);
+        vector_load(state->problem->surface->positions[member.vertex].raw, rest);
+        remainder_for(state, frame, bone, member.vertex, left);
         covariance_add(&covariance, member.weight, rest, left);
         vector_add_scaled(rest_sum, square, rest);
         vector_add_scaled(left_sum, member.weight, left);
@@ -87,7 +97,7 @@ static void fit_bone(const struct job *job, size_t frame, size_t bone)
     if (total == 0)
         return;
     covariance_add(&covariance, -1 / total, rest_sum, left_sum);
-    struct affine *skin = &job->skins[frame * job->problem->bones->count + bone];
+    struct affine *skin = &state->skins[frame * state->problem->bones->count + bone];
     *skin = best_rotation(covariance);
     double turned_sum[3];
     affine_apply(skin, rest_sum, 0, turned_sum);
@@ -95,79 +105,75 @@ static void fit_bone(const struct job *job, size_t frame, size_t bone)
         skin->columns[3][k] = (left_sum[k] - turned_sum[k]) / total;
 }
 
-static void fit_frame(void *context, size_t frame)
+static void fit_bones(struct decomposition *state)
 {
-    const struct job *job = context;
-    for (int sweep = 0; sweep < (job->first_fit ? 1 : SWEEPS); sweep++)
-        for (size_t bone = 0; bone < job->problem->bones->count; bone++)
-            fit_bone(job, frame, bone);
-}
-
-static void fit_bones(struct job *job, struct crew crew)
-{
-    size_t bones = job->problem->bones->count;
-    g_autofree GArray **members = job->members = g_new(GArray *, bones);
+    size_t bones = state->problem->bones->count;
+    g_autofree GArray **members = state->members = g_new(GArray *, bones);
     for (size_t b = 0; b < bones; b++)
         members[b] = g_array_new(false, false, sizeof(struct member));
-    for (uint32_t v = 0; v < job->table->vertex_count; v++) {
-        for (const struct influence *in = weight_row(job->table, v); in->weight > 0; in++) {
+    for (uint32_t v = 0; v < state->table->vertex_count; v++) {
+        for (const struct influence *in = weight_row(state->table, v); in->weight > 0; in++) {
             struct member member = {v, in->weight};
             g_array_append_val(members[in->bone], member);
         }
     }
-    parallel_for(crew, NULL, job->examples->count, fit_frame, job);
+#pragma omp parallel for num_threads(state->problem->crew.threads) schedule(dynamic)
+    for (size_t frame = 0; frame < state->examples->count; frame++)
+        for (int pass = 0; pass < (state->first_fit ? 1 : PASSES); pass++)
+            for (size_t bone = 0; bone < bones; bone++)
+                fit_bone(state, frame, bone);
     for (size_t b = 0; b < bones; b++)
         g_array_unref(members[b]);
 }
 
 /* Starts from the weights in the table. */
-static void alternate(struct job *job)
+static void alternate(struct decomposition *state)
 {
-    struct crew crew = job->problem->crew, silent = {.threads = crew.threads};
-    size_t count = job->examples->count * job->problem->bones->count;
-    job->skins = g_new0(struct affine, count);
+    struct crew crew = state->problem->crew, silent = {.threads = crew.threads};
+    size_t count = state->examples->count * state->problem->bones->count;
+    state->skins = g_new0(struct affine, count);
     for (int round = 0; round < ROUNDS; round++) {
-        job->first_fit = round == 0;
-        fit_bones(job, silent);
+        state->first_fit = round == 0;
+        fit_bones(state);
         if (round > 0)
-            parallel_for(silent, NULL, job->table->vertex_count, fit_vertex, job);
-        if (crew.progress)
-            crew.progress("fitting bones and weights", (round + 1.0) / ROUNDS);
+            fit_vertices(state, silent);
+        crew_report(crew, "fitting bones and weights", round + 1, ROUNDS);
     }
-    g_free(job->skins);
+    g_free(state->skins);
 }
 
 static bool solve(const struct problem *problem, struct weight_table *table, struct error *error)
 {
-    struct job job = {.problem = problem, .examples = problem->examples, .table = table};
+    struct decomposition state = {
+        .problem = problem, .examples = problem->examples, .table = table};
     if (!dense_load(error))
         return false;
-    if (!job.examples || !job.examples->skins) {
+    if (!state.examples || !state.examples->skins) {
         if (!heat_solver.solve(problem, table, error))
             return false;
         weight_table_finish(table, true);
     }
     g_autoptr(Examples) generated = NULL;
-    if (!job.examples) {
+    if (!state.examples) {
         problem->warn(
             "without --frames, dem-bones learns from poses of the heat weights, and can do "
             "little better than they; poses of the rig's own weights would teach it nothing");
-        job.examples = generated =
+        state.examples = generated =
             examples_generate(problem->surface, problem->bones, table, error);
         if (!generated)
             return false;
     }
-    job.skins = job.examples->skins;
-    if (job.skins)
-        parallel_for(problem->crew, "fitting weights", table->vertex_count, fit_vertex, &job);
+    state.skins = state.examples->skins;
+    if (state.skins)
+        fit_vertices(&state, problem->crew);
     else
-        alternate(&job);
+        alternate(&state);
     return true;
 }
 
 const struct solver dem_bones_solver = {
-    .summary.name = "dem-bones",
-    .summary.description = "the best fit to example frames (experimental)",
-    .summary.takes_frames = true,
+    .name = "dem-bones",
+    .description = "the best fit to example frames (experimental)",
+    .takes_frames = true,
     .solve = solve,
 };

@@ -2,7 +2,7 @@
  * and the heat spreads over the skin: (L + MH) w = MH p, with H = c / d^2. One factorisation serves
  * all bones. */
 #include "rigging/weights/shape/scene.h"
-#include "rigging/weights/solver.h"
+#include "rigging/weights/solvers/solver.h"
 
 /* The paper's c is 1. Blender behaves as 4, which is also nearer to what artists paint. */
 static const double conductance = 4;
@@ -24,14 +24,6 @@ struct source {
     double heat; /* this bone's entry of MHp */
 };
 
-struct job {
-    const struct problem *problem;
-    const struct scene *scene;
-    GArray **sources; /* of each vertex */
-    const struct factor *factor;
-    struct weight_table *table;
-};
-
 /* A bone seems further the less squarely it lies behind the skin, and so one finger does not take
  * the side of the next. */
 static float seeming_distance(const struct surface *surface, size_t v, vec3s on_bone)
@@ -41,11 +33,10 @@ static float seeming_distance(const struct surface *surface, size_t v, vec3s on_
     return distance / (1.1f + glms_vec3_dot(outwards, surface->normals[v]) / distance);
 }
 
-static void find_sources(void *context, size_t v)
+/* A list of `struct source`. */
+static GArray *find_sources(const struct surface *surface, const struct bones *bones,
+                            const struct scene *skin, size_t v)
 {
-    const struct job *job = context;
-    const struct bones *bones = job->problem->bones;
-    const struct surface *surface = job->problem->surface;
     vec3s point = surface->positions[v];
     g_autofree float *seeming = g_new(float, bones->count);
     float nearest = INFINITY;
@@ -53,7 +44,7 @@ static void find_sources(void *context, size_t v)
         seeming[b] = seeming_distance(surface, v, bone_closest(&bones->list[b], point));
         nearest = MIN(nearest, seeming[b]);
     }
-    GArray *sources = job->sources[v] = g_array_new(false, false, sizeof(struct source));
+    GArray *sources = g_array_new(false, false, sizeof(struct source));
     /* From the vertex itself, a ray to a bone on the skin could run just along an edge. */
     vec3s under_skin = add_scaled(point, surface->normals[v], -touching);
     double total = 0;
@@ -63,49 +54,50 @@ static void find_sources(void *context, size_t v)
             continue;
         vec3s on_bone = bone_closest(&bones->list[b], point);
         double distance = MAX(glms_vec3_distance(point, on_bone), touching);
-        struct source source = {b, scene_sees(job->scene, under_skin, on_bone),
+        struct source source = {b, scene_sees(skin, under_skin, on_bone),
                                 share * surface->areas[v] * conductance / (distance * distance)};
         g_array_append_val(sources, source);
         total += share;
     }
     for (guint s = 0; s < sources->len; s++)
         g_array_index(sources, struct source, s).heat /= total;
+    return sources;
 }
 
 /* Dims the sources that are out of sight, and adds MH to the Laplacian. */
-static void connect_sources(const struct job *job, struct sparse *system)
+static void connect_sources(const struct surface *surface, GArray *const *sources,
+                            struct sparse *system)
 {
-    const struct surface *surface = job->problem->surface;
     g_autofree double *areas = g_new0(double, surface->vertex_count);
     g_autofree double *in_sight = g_new0(double, surface->vertex_count);
     for (size_t v = 0; v < surface->vertex_count; v++) {
         areas[surface->islands[v]] += surface->areas[v];
         in_sight[surface->islands[v]] +=
-            g_array_index(job->sources[v], struct source, 0).in_sight * surface->areas[v];
+            g_array_index(sources[v], struct source, 0).in_sight * surface->areas[v];
     }
     for (size_t v = 0; v < surface->vertex_count; v++) {
         uint32_t island = surface->islands[v];
         double through_walls = MAX(0, 1 - in_sight[island] / (enough_in_sight * areas[island]));
-        for (guint s = 0; s < job->sources[v]->len; s++) {
-            struct source *source = &g_array_index(job->sources[v], struct source, s);
+        for (guint s = 0; s < sources[v]->len; s++) {
+            struct source *source = &g_array_index(sources[v], struct source, s);
             source->heat *= source->in_sight ? 1 : through_walls;
             *sparse_diagonal(system, v) += source->heat;
         }
     }
 }
 
-static void spread_bone(void *context, size_t bone)
+static void spread_bone(const struct factor *factor, GArray *const *sources, size_t bone,
+                        struct weight_table *table)
 {
-    const struct job *job = context;
-    size_t count = job->table->vertex_count;
+    size_t count = table->vertex_count;
     g_autofree double *heat = g_new0(double, count);
     g_autofree double *weights = g_new(double, count);
     for (size_t v = 0; v < count; v++)
-        for (guint s = 0; s < job->sources[v]->len; s++)
-            if (g_array_index(job->sources[v], struct source, s).bone == bone)
-                heat[v] = g_array_index(job->sources[v], struct source, s).heat;
-    factor_solve(job->factor, heat, weights);
-    weight_table_add_bone(job->table, bone, weights);
+        for (guint s = 0; s < sources[v]->len; s++)
+            if (g_array_index(sources[v], struct source, s).bone == bone)
+                heat[v] = g_array_index(sources[v], struct source, s).heat;
+    factor_solve(factor, heat, weights);
+    weight_table_add_bone(table, bone, weights);
 }
 
 static bool solve(const struct problem *problem, struct weight_table *table, struct error *error)
@@ -114,22 +106,27 @@ static bool solve(const struct problem *problem, struct weight_table *table, str
     if (!skin)
         return false;
     g_autofree GArray **sources = g_new(GArray *, table->vertex_count);
-    struct job job = {.problem = problem, .scene = skin, .sources = sources, .table = table};
-    parallel_for(problem->crew, "looking for bones", table->vertex_count, find_sources, &job);
-
+#pragma omp parallel for num_threads(problem->crew.threads) schedule(dynamic, 64)
+    for (size_t v = 0; v < table->vertex_count; v++) {
+        crew_report(problem->crew, "looking for bones", v, table->vertex_count);
+        sources[v] = find_sources(problem->surface, problem->bones, skin, v);
+    }
     g_autoptr(Sparse) system = surface_laplacian(problem->surface);
-    connect_sources(&job, system);
+    connect_sources(problem->surface, sources, system);
     g_autoptr(Factor) factorised = factor_create(system, NULL, error);
-    job.factor = factorised;
-    if (factorised)
-        parallel_for(problem->crew, "spreading heat", problem->bones->count, spread_bone, &job);
+    size_t bones = factorised ? problem->bones->count : 0;
+#pragma omp parallel for num_threads(problem->crew.threads) schedule(dynamic)
+    for (size_t bone = 0; bone < bones; bone++) {
+        crew_report(problem->crew, "spreading heat", bone, bones);
+        spread_bone(factorised, sources, bone, table);
+    }
     for (size_t v = 0; v < table->vertex_count; v++)
         g_array_unref(sources[v]);
     return factorised != NULL;
 }
 
 const struct solver heat_solver = {
-    .summary.name = "heat",
-    .summary.description = "bone heat, spread over the skin",
+    .name = "heat",
+    .description = "bone heat, spread over the skin",
     .solve = solve,
 };

@@ -1,7 +1,7 @@
 /* Each vertex copies the template's nearest vertex, once the template has been moved, turned and
  * scaled as one piece. Right for another mesh of the same character, and wrong wherever the two
  * differ in shape or pose. */
-#include "rigging/weights/templates/transfer.h"
+#include "rigging/weights/solvers/transfer.h"
 
 static bool solve(const struct problem *problem, struct weight_table *table, struct error *error)
 {
@@ -20,9 +20,9 @@ static bool solve(const struct problem *problem, struct weight_table *table, str
 }
 
 const struct solver nearest_solver = {
-    .summary.name = "nearest",
-    .summary.description = "a copy from the template's nearest vertex",
-    .summary.needs_template = true,
+    .name = "nearest",
+    .description = "a copy from the template's nearest vertex",
+    .needs_template = true,
     .keeps_ratios = true,
     .solve = solve,
 };

@@ -1,8 +1,8 @@
 /* Robust skin weight transfer by inpainting (Abdrashitov et al. 2023). The template is warped onto
  * the target's skeleton. A vertex copies the closest point of it where the two surfaces agree, and
  * the weights of the others are those that bend least between. */
+#include "rigging/weights/solvers/transfer.h"
 #include "rigging/weights/templates/girth.h"
-#include "rigging/weights/templates/transfer.h"
 
 /* The surfaces agree within this share of the diagonal, and 30 degrees. */
 static const float most_distance = 0.05f, least_cosine = 0.8660254f;
@@ -96,8 +96,8 @@ static bool solve(const struct problem *problem, struct weight_table *table, str
 }
 
 const struct solver template_solver = {
-    .summary.name = "template",
-    .summary.description = "a warped template's weights where it matches, filled in smoothly",
-    .summary.needs_template = true,
+    .name = "template",
+    .description = "a warped template's weights where it matches, filled in smoothly",
+    .needs_template = true,
     .solve = solve,
 };

@@ -1,6 +1,6 @@
 #include "rigging/weights/templates/match.h"
 
-#include "rigging/repair/bind_pose.h"
+#include "rigging/bind_pose.h"
 #include "support/json_file.h"
 
 static void pair(struct template_match *match, size_t template_joint, int32_t target_joint)

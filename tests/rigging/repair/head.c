@@ -1,5 +1,5 @@
-#include "rigging/repair/blend.h"
-#include "tests/rigging/repair/rigs.h"
+#include "rigging/blend.h"
+#include "tests/rigging/rigs.h"
 
 struct patient {
     const char *head, *neck, *chest;
@@ -35,21 +35,21 @@ static bool *bleed(struct rig *rig, const struct patient *patient, double part)
     return skull;
 }
 
-static size_t mend(struct rig *rig, struct head_choice choice)
+static size_t repair(struct rig *rig, struct head_choice choice)
 {
     struct head head;
     struct error error;
     if (!head_find(rig, choice, &head, &error))
         fail_msg("%s", error.message);
     struct twins twins = twins_find(rig, false);
-    size_t changed = mend_head_bleed(rig, &twins, &head);
+    size_t changed = repair_head_bleed(rig, &twins, &head);
     assert_int_equal(find_head_bleed(rig, &twins, &head).vertices, 0);
     twins_free(&twins);
     head_free(&head);
     return changed;
 }
 
-static void assert_mended(struct rig sound, struct patient patient)
+static void assert_repaired(struct rig sound, struct patient patient)
 {
     struct head_choice choice = {patient.named ? NULL : patient.head,
                                  patient.named ? NULL : patient.neck, NULL};
@@ -59,14 +59,14 @@ static void assert_mended(struct rig sound, struct patient patient)
     g_autofree float *pose =
         stress_pose(&sound, &twins, (struct trial){.joints = turned, .degrees = 60});
     double neck = bind_transform(&sound, joint_named(&sound, patient.neck)).columns[3][patient.up];
-    assert_int_equal(mend(&sound, choice), 0);
+    assert_int_equal(repair(&sound, choice), 0);
 
     for (int percent = 40; percent <= 80; percent += 40) {
         struct rig ill = copy_rig(&sound);
         g_autofree bool *skull = bleed(&ill, &patient, percent / 100.0);
         assert_true(!patient.named || faults_of(&ill).bleed.vertices > 100);
         struct rig rig = copy_rig(&ill);
-        mend(&rig, choice);
+        repair(&rig, choice);
         for (size_t vertex = 0; vertex < rig.vertex_count; vertex++)
             if (rig.positions[3 * vertex + patient.up] <= neck)
                 assert_true(same_influences(&rig, &ill, vertex));
@@ -91,31 +91,31 @@ static void the_skull_follows_the_head_again_whichever_axis_is_up(void **state)
     (void)state;
     struct rig rig = read_rig("humanoid:vertices=5k"), turned = copy_rig(&rig);
     change_unit_and_axes(&turned, 100);
-    assert_mended(rig, (struct patient){"Head", "Neck", "Spine2", 1, true});
-    assert_mended(turned, (struct patient){"Head", "Neck", "Spine1", 2, true});
+    assert_repaired(rig, (struct patient){"Head", "Neck", "Spine2", 1, true});
+    assert_repaired(turned, (struct patient){"Head", "Neck", "Spine1", 2, true});
 }
 
 static void real_skulls_follow_the_head_again(void **state)
 {
     (void)state;
-    assert_mended(read_real_rig("rigs/mannequiny"),
-                  (struct patient){"head", "neck_01", "spine_02", 1, true});
-    assert_mended(read_real_rig("rigs/sintel"),
-                  (struct patient){"head", "neck_01", "spine_03", 1, true});
-    assert_mended(read_real_rig("rigs/makehuman"),
-                  (struct patient){"head", "neck01", "spine01", 1, true});
-    assert_mended(read_real_rig("rigs/kaykit_knight"),
-                  (struct patient){"head", "chest", "chest", 1, true});
-    assert_mended(read_real_rig("rigs/cesium_man"),
-                  (struct patient){"node20", "node19", "node12", 2, false});
+    assert_repaired(read_real_rig("rigs/mannequiny"),
+                    (struct patient){"head", "neck_01", "spine_02", 1, true});
+    assert_repaired(read_real_rig("rigs/sintel"),
+                    (struct patient){"head", "neck_01", "spine_03", 1, true});
+    assert_repaired(read_real_rig("rigs/makehuman"),
+                    (struct patient){"head", "neck01", "spine01", 1, true});
+    assert_repaired(read_real_rig("rigs/kaykit_knight"),
+                    (struct patient){"head", "chest", "chest", 1, true});
+    assert_repaired(read_real_rig("rigs/cesium_man"),
+                    (struct patient){"node20", "node19", "node12", 2, false});
 }
 
-static void a_skull_wholly_on_the_chest_is_mended(void **state)
+static void a_skull_wholly_on_the_chest_is_repaired(void **state)
 {
     (void)state;
     struct rig rig = read_rig("humanoid:vertices=3k,head-bleed=100");
     assert_true(faults_of(&rig).bleed.worst_share == 1);
-    assert_true(mend(&rig, (struct head_choice){0}) > 100);
+    assert_true(repair(&rig, (struct head_choice){0}) > 100);
     rig_free(&rig);
 }
 
@@ -142,7 +142,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_skull_follows_the_head_again_whichever_axis_is_up),
         cmocka_unit_test(real_skulls_follow_the_head_again),
-        cmocka_unit_test(a_skull_wholly_on_the_chest_is_mended),
+        cmocka_unit_test(a_skull_wholly_on_the_chest_is_repaired),
         cmocka_unit_test(a_sword_on_the_back_stays_with_the_chest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,7 @@
 #include "datasets/formats/model.h"
 #include "datasets/generate/prng.h"
 #include "datasets/statistics.h"
-#include "tests/rigging/repair/rigs.h"
+#include "tests/rigging/rigs.h"
 
 #include <stdio.h>
 
@@ -226,7 +226,7 @@ static struct rig through_glb(const char *source, struct rig before, struct rig 
     return read_rig(path);
 }
 
-static void a_mended_glb_plays_as_the_faulty_one_did(void **state)
+static void a_repaired_glb_plays_as_the_faulty_one_did(void **state)
 {
     (void)state;
     static const char *const cases[][4] = {
@@ -266,7 +266,7 @@ int main(void)
         cmocka_unit_test(a_sound_rig_keeps_its_bytes_and_a_collapsed_joint_is_left),
         cmocka_unit_test(no_scale_or_mirror_changes_a_frame),
         cmocka_unit_test(no_scale_or_mirror_changes_a_frame_of_real_clips),
-        cmocka_unit_test(a_mended_glb_plays_as_the_faulty_one_did),
+        cmocka_unit_test(a_repaired_glb_plays_as_the_faulty_one_did),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

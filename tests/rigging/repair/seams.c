@@ -1,5 +1,5 @@
 #include "datasets/generate/prng.h"
-#include "tests/rigging/repair/rigs.h"
+#include "tests/rigging/rigs.h"
 
 static double difference_by_hand(const struct rig *rig, size_t a, size_t b)
 {

@@ -2,7 +2,8 @@
 #include "tests/rigging/weights/shapes.h"
 
 #include "datasets/generate/prng.h"
-#include "rigging/repair/twins.h"
+#include "rigging/check/seams.h"
+#include "rigging/twins.h"
 
 /* Double-walled, with an open sleeve, a loose part, a fin on an edge, a doubled triangle, flat and
  * collapsed triangles, twins, and a vertex in no triangle. */
@@ -56,7 +57,7 @@ static struct rig plain_template(const struct rig *skeleton)
     add_tube(&rig, (struct tube){vector(0, -1, 0), vector(0, 1, 0), 0.21f, 11, false, false});
     for (size_t joint = 0; joint < skeleton->joint_count; joint++)
         add_joint(&rig, skeleton->parents[joint], joint_at(skeleton, joint));
-    struct rig template = bind_with(&distance_solver, &rig, (struct bind_options){0});
+    struct rig template = solve_with(&distance_solver, &rig, (struct weight_options){0});
     rig_free(&rig);
     return template;
 }
@@ -65,25 +66,25 @@ static void is_sound_and_the_same_at_any_size(void **state)
 {
     const struct solver *solver = *state;
     struct rig rig = game_mesh(), template = plain_template(&rig);
-    struct bind_options options = {.template = &template, .resolution = 24};
-    struct rig bound = bind_with(solver, &rig, options);
-    assert_sound(&bound, 4);
+    struct weight_options options = {.template = &template, .resolution = 24};
+    struct rig solved = solve_with(solver, &rig, options);
+    assert_sound(&solved, 4);
 
     options.crew.threads = 3;
-    struct rig threaded = bind_with(solver, &rig, options);
-    assert_true(weights_differ(&bound, &threaded).most == 0);
+    struct rig threaded = solve_with(solver, &rig, options);
+    assert_true(weights_differ(&solved, &threaded).most == 0);
     rig_free(&threaded);
 
     for (int larger = 0; larger < 2; larger++) {
         struct rig other = game_mesh();
         transform(other.positions, other.vertex_count, 3, larger ? 100 : 0.01f);
         transform(other.inverse_binds + 12, other.joint_count, 16, larger ? 100 : 0.01f);
-        struct rig again = bind_with(solver, &other, options);
-        ASSERT_BELOW(weights_differ(&bound, &again).most, 2e-3);
+        struct rig again = solve_with(solver, &other, options);
+        ASSERT_BELOW(weights_differ(&solved, &again).most, 2e-3);
         rig_free(&again);
         rig_free(&other);
     }
-    rig_free(&bound);
+    rig_free(&solved);
     rig_free(&template);
     rig_free(&rig);
 }
@@ -109,11 +110,11 @@ static void is_sound_on_random_soup(void **state)
             add_triangle(&rig, a, b, prng_below(&prng, vertices));
         }
         struct rig template = plain_template(&rig);
-        struct bind_options options = {
+        struct weight_options options = {
             .template = &template, .resolution = 8, .max_influences = 1 + seed % 5};
-        struct rig bound = bind_with(*state, &rig, options);
-        assert_sound(&bound, options.max_influences);
-        rig_free(&bound);
+        struct rig solved = solve_with(*state, &rig, options);
+        assert_sound(&solved, options.max_influences);
+        rig_free(&solved);
         rig_free(&template);
         rig_free(&rig);
     }
@@ -129,7 +130,7 @@ int main(void)
             cmocka_unit_test_prestate(is_sound_on_random_soup, (void *)*solver),
         };
         for (size_t i = 0; i < G_N_ELEMENTS(pair); i++) {
-            g_autofree char *name = g_strjoin("_", (*solver)->summary.name, pair[i].name, NULL);
+            g_autofree char *name = g_strjoin("_", (*solver)->name, pair[i].name, NULL);
             pair[i].name = g_string_chunk_insert(names, name);
             g_array_append_val(tests, pair[i]);
         }

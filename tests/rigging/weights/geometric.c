@@ -20,13 +20,13 @@ static struct rig two_bone_tube(float radius, uint32_t steps, bool open)
 static void distance_has_its_closed_form(G_GNUC_UNUSED void **state)
 {
     struct rig rig = two_bone_tube(0.2f, 40, true);
-    struct rig bound =
-        bind_with(&distance_solver, &rig, (struct bind_options){.joints = first_two});
+    struct rig solved =
+        solve_with(&distance_solver, &rig, (struct weight_options){.joints = first_two});
     for (size_t v = 0; v < rig.vertex_count; v++) {
         double y = position_of(&rig, v).y, near = pow(0.04, -2), far = pow(0.04 + y * y, -2);
-        ASSERT_BELOW(fabs(weight_of(&bound, v, y < 0) - far / (near + far)), 1e-5);
+        ASSERT_BELOW(fabs(weight_of(&solved, v, y < 0) - far / (near + far)), 1e-5);
     }
-    rig_free(&bound);
+    rig_free(&solved);
     rig_free(&rig);
 }
 
@@ -72,9 +72,9 @@ static void voxel_does_not_cross_the_gap_of_a_u(G_GNUC_UNUSED void **state)
     size_t facing = 5 * SIDES + SIDES / 4;
     ASSERT_BELOW(glms_vec3_distance(position_of(&rig, facing), vector(0.1f, 0.5f, 0)), 1e-6);
 
-    struct bind_options options = {.joints = first_two, .resolution = 64};
-    struct rig straight = bind_with(&distance_solver, &rig, options);
-    struct rig inside = bind_with(&voxel_solver, &rig, options);
+    struct weight_options options = {.joints = first_two, .resolution = 64};
+    struct rig straight = solve_with(&distance_solver, &rig, options);
+    struct rig inside = solve_with(&voxel_solver, &rig, options);
     ASSERT_BELOW(fabs(weight_of(&straight, facing, 1) - 0.57), 0.01);
     ASSERT_BELOW(weight_of(&inside, facing, 1), 0.002);
     assert_true(weight_of(&inside, facing, 1) > 0); /* a path does lead round */
@@ -86,10 +86,9 @@ static void voxel_does_not_cross_the_gap_of_a_u(G_GNUC_UNUSED void **state)
 static double solid_cells(struct rig rig)
 {
     struct surface surface;
-    struct voxels voxels;
     struct error error;
     MUST(surface_from_rig(&surface, &rig, NULL, &error));
-    voxels_create(&voxels, &surface, 64);
+    struct voxels voxels = voxels_create(&surface, 64, 0, 0);
     double count = (double)voxels.count;
     voxels_free(&voxels);
     surface_clear(&surface);
@@ -115,14 +114,15 @@ static void heat_decays_exponentially_along_a_tube(G_GNUC_UNUSED void **state)
 {
     const double radius = 0.2, conductance = 4;
     struct rig rig = two_bone_tube((float)radius, 201, true);
-    struct rig bound = bind_with(&heat_solver, &rig, (struct bind_options){.joints = first_two});
+    struct rig solved =
+        solve_with(&heat_solver, &rig, (struct weight_options){.joints = first_two});
     /* Just at the joint the bones tie, which rounds the peak off. */
     for (size_t v = 0; v < rig.vertex_count; v++) {
         double y = position_of(&rig, v).y, far = exp(-sqrt(conductance) * fabs(y) / radius) / 2;
         if (fabs(y) < 0.6)
-            ASSERT_BELOW(fabs(weight_of(&bound, v, y < 0) / far - 1), 0.02);
+            ASSERT_BELOW(fabs(weight_of(&solved, v, y < 0) / far - 1), 0.02);
     }
-    rig_free(&bound);
+    rig_free(&solved);
     rig_free(&rig);
 }
 
@@ -131,11 +131,12 @@ static void heat_weights_a_sleeve_that_sees_no_bone(G_GNUC_UNUSED void **state)
     struct rig rig = two_bone_tube(0.1f, 20, false);
     size_t sleeve = rig.vertex_count;
     add_tube(&rig, (struct tube){vector(0, -0.8f, 0), vector(0, 0.8f, 0), 0.12f, 16, true, false});
-    struct rig bound = bind_with(&heat_solver, &rig, (struct bind_options){.joints = first_two});
-    ASSERT_BELOW(1 - weight_of(&bound, sleeve, 0), 0.001);
-    ASSERT_BELOW(fabs(weight_of(&bound, sleeve + 8 * SIDES, 0) - 0.5), 0.001);
-    ASSERT_BELOW(weight_of(&bound, sleeve + 16 * SIDES, 0), 0.001);
-    rig_free(&bound);
+    struct rig solved =
+        solve_with(&heat_solver, &rig, (struct weight_options){.joints = first_two});
+    ASSERT_BELOW(1 - weight_of(&solved, sleeve, 0), 0.001);
+    ASSERT_BELOW(fabs(weight_of(&solved, sleeve + 8 * SIDES, 0) - 0.5), 0.001);
+    ASSERT_BELOW(weight_of(&solved, sleeve + 16 * SIDES, 0), 0.001);
+    rig_free(&solved);
     rig_free(&rig);
 }
 
@@ -145,12 +146,13 @@ static void biharmonic_is_a_cubic_between_two_handles(G_GNUC_UNUSED void **state
     rig.joint_count = 0;
     add_joint(&rig, -1, vector(0, -1, 0));
     add_joint(&rig, -1, vector(0, 1, 0));
-    struct rig bound = bind_with(&biharmonic_solver, &rig, (struct bind_options){.resolution = 64});
+    struct rig solved =
+        solve_with(&biharmonic_solver, &rig, (struct weight_options){.resolution = 64});
     for (size_t v = 0; v < rig.vertex_count; v++) {
         double t = (position_of(&rig, v).y + 1) / 2;
-        ASSERT_BELOW(fabs(weight_of(&bound, v, 1) - (3 * t * t - 2 * t * t * t)), 0.01);
+        ASSERT_BELOW(fabs(weight_of(&solved, v, 1) - (3 * t * t - 2 * t * t * t)), 0.01);
     }
-    rig_free(&bound);
+    rig_free(&solved);
     rig_free(&rig);
 }
 
@@ -200,11 +202,12 @@ static void biharmonic_constrains_bones_in_one_cell_and_outside(G_GNUC_UNUSED vo
     add_joint(&rig, -1, vector(0, -0.9f, 0));
     add_joint(&rig, -1, vector(0, -0.9f, 0));
     add_joint(&rig, -1, vector(0, 1.5f, 0));
-    struct rig bound = bind_with(&biharmonic_solver, &rig, (struct bind_options){.resolution = 32});
-    ASSERT_BELOW(fabs(weight_of(&bound, 0, 0) - 0.5), 0.02);
-    ASSERT_BELOW(fabs(weight_of(&bound, 0, 1) - 0.5), 0.02);
-    ASSERT_BELOW(1 - weight_of(&bound, 20 * SIDES, 2), 0.02);
-    rig_free(&bound);
+    struct rig solved =
+        solve_with(&biharmonic_solver, &rig, (struct weight_options){.resolution = 32});
+    ASSERT_BELOW(fabs(weight_of(&solved, 0, 0) - 0.5), 0.02);
+    ASSERT_BELOW(fabs(weight_of(&solved, 0, 1) - 0.5), 0.02);
+    ASSERT_BELOW(1 - weight_of(&solved, 20 * SIDES, 2), 0.02);
+    rig_free(&solved);
     rig_free(&rig);
 }
 

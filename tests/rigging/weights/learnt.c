@@ -3,9 +3,9 @@
 
 #include "datasets/animate/reference.h"
 #include "datasets/generate/prng.h"
-#include "rigging/repair/bind_pose.h"
-#include "rigging/weights/examples.h"
-#include "rigging/weights/templates/transfer.h"
+#include "rigging/bind_pose.h"
+#include "rigging/weights/solvers/examples.h"
+#include "rigging/weights/solvers/transfer.h"
 
 static void nearest_equals_brute_force(G_GNUC_UNUSED void **state)
 {
@@ -14,8 +14,8 @@ static void nearest_equals_brute_force(G_GNUC_UNUSED void **state)
     for (size_t i = 0; i < 3 * target.vertex_count; i++)
         target.positions[i] += prng_between(&prng, -0.03f, 0.03f);
     g_autofree bool *all = memset(g_new(bool, target.joint_count), true, target.joint_count);
-    struct rig bound = bind_with(&nearest_solver, &target,
-                                 (struct bind_options){.template = &template, .joints = all});
+    struct rig solved = solve_with(&nearest_solver, &target,
+                                   (struct weight_options){.template = &template, .joints = all});
     for (size_t v = 0; v < target.vertex_count; v++) {
         size_t best = 0;
         vec3s point = position_of(&target, v);
@@ -24,10 +24,10 @@ static void nearest_equals_brute_force(G_GNUC_UNUSED void **state)
                 glms_vec3_distance2(point, position_of(&template, best)))
                 best = other;
         for (size_t joint = 0; joint < target.joint_count; joint++)
-            ASSERT_BELOW(fabs(weight_of(&bound, v, joint) - weight_of(&template, best, joint)),
+            ASSERT_BELOW(fabs(weight_of(&solved, v, joint) - weight_of(&template, best, joint)),
                          2e-4);
     }
-    rig_free(&bound);
+    rig_free(&solved);
     rig_free(&target);
     rig_free(&template);
 }
@@ -45,13 +45,13 @@ static struct rig bare_tube(void)
 static void template_keeps_matched_rows_and_solves_the_rest(G_GNUC_UNUSED void **state)
 {
     struct rig target = bare_tube();
-    struct bind_options options = {.joints = (const bool[]){true, true, false}};
-    struct rig template = bind_with(&distance_solver, &target, options);
+    struct weight_options options = {.joints = (const bool[]){true, true, false}};
+    struct rig template = solve_with(&distance_solver, &target, options);
     for (size_t v = 19 * SIDES; v < 24 * SIDES; v++)
         store_vector(target.positions + 3 * v,
                      glms_vec3_mul(position_of(&target, v), vector(1.5f, 1, 1.5f)));
     options.template = &template;
-    struct rig bound = bind_with(&template_solver, &target, options);
+    struct rig solved = solve_with(&template_solver, &target, options);
 
     struct error error;
     g_autoptr(Figure) figure = figure_create(&target, NULL, NULL, &error);
@@ -60,7 +60,7 @@ static void template_keeps_matched_rows_and_solves_the_rest(G_GNUC_UNUSED void *
         sparse_bilaplacian(laplacian, figure->surface.areas, INPAINTING_TENSION);
     g_autofree double *weights = g_new(double, target.vertex_count);
     for (size_t v = 0; v < target.vertex_count; v++)
-        weights[v] = weight_of(&bound, v, 1);
+        weights[v] = weight_of(&solved, v, 1);
     double most_change = 0;
     for (size_t v = 0; v < target.vertex_count; v++) {
         double change = fabs(weights[v] - weight_of(&template, v, 1));
@@ -72,7 +72,7 @@ static void template_keeps_matched_rows_and_solves_the_rest(G_GNUC_UNUSED void *
                          1e-6);
     }
     assert_true(most_change > 0.005);
-    rig_free(&bound);
+    rig_free(&solved);
     rig_free(&template);
     rig_free(&target);
 }
@@ -100,9 +100,9 @@ static void template_follows_another_pose_and_other_names(G_GNUC_UNUSED void **s
     rename_joints(&target, "UpLeg", "Thigh");
     rename_joints(&target, "ForeArm", "LowerArm");
     rename_joints(&target, "Left", "L_");
-    struct bind_options options = {.template = &template};
-    struct rig warped = bind_with(&template_solver, &target, options);
-    struct rig copied = bind_with(&nearest_solver, &target, options);
+    struct weight_options options = {.template = &template};
+    struct rig warped = solve_with(&template_solver, &target, options);
+    struct rig copied = solve_with(&nearest_solver, &target, options);
     ASSERT_BELOW(weights_differ(&warped, &template).mean, 0.1);
     assert_true(weights_differ(&copied, &template).mean > 0.5);
     rig_free(&warped);
@@ -162,7 +162,7 @@ static double l1_to_own(const struct solver *solver, const struct figure *figure
         for (size_t b = 0; b < figure->bones.count; b++)
             sum += fabs(table_weight(&table, v, b) -
                         weight_of(figure->rig, v, figure->bones.list[b].joint));
-    weight_table_free(&table);
+    g_free(table.influences);
     return sum / (double)figure->surface.vertex_count;
 }
 
@@ -179,8 +179,9 @@ static void dem_bones_recovers_hidden_weights_from_30_poses(G_GNUC_UNUSED void *
 static void dem_bones_finds_the_bones_too(G_GNUC_UNUSED void **state)
 {
     struct rig bare = bare_tube();
-    struct rig rig = bind_with(&distance_solver, &bare,
-                               (struct bind_options){.joints = (const bool[]){true, true, false}});
+    struct rig rig =
+        solve_with(&distance_solver, &bare,
+                   (struct weight_options){.joints = (const bool[]){true, true, false}});
     struct error error;
     g_autoptr(Figure) figure = figure_create(&rig, NULL, NULL, &error);
     g_autoptr(Examples) examples = posed_frames(figure);

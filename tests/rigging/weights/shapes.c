@@ -1,8 +1,8 @@
 #include "tests/rigging/weights/shapes.h"
 
 #include "datasets/dataset.h"
-#include "rigging/repair/bind_pose.h"
-#include "rigging/repair/twins.h"
+#include "rigging/bind_pose.h"
+#include "rigging/twins.h"
 
 enum { ROOM = 8000, JOINT_ROOM = 8 };
 
@@ -107,11 +107,10 @@ struct difference weights_differ(const struct rig *a, const struct rig *b)
     return difference;
 }
 
-struct rig bind_with(const struct solver *solver, const struct rig *rig,
-                     struct bind_options options)
+struct rig solve_with(const struct solver *solver, const struct rig *rig,
+                      struct weight_options options)
 {
-    while (solvers[options.solver] != solver)
-        options.solver++;
+    options.solver = solver;
     struct twins twins = twins_find(rig, false);
     options.welds = twins.groups;
     options.warn = ignore_warning;
@@ -119,7 +118,7 @@ struct rig bind_with(const struct solver *solver, const struct rig *rig,
     options.crew.threads = MAX(options.crew.threads, 1);
     struct rig result;
     struct error error;
-    MUST(rig_bind(rig, &options, &result, &error) == BIND_DONE);
+    MUST(solve_weights(rig, &options, &result, &error) == SOLVE_DONE);
     twins_free(&twins);
     return result;
 }

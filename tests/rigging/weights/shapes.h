@@ -1,4 +1,4 @@
-/* Small rigs built from tubes, and ways to bind them and look at the result. */
+/* Small rigs built from tubes, and ways to weight them and look at the result. */
 #ifndef TESTS_RIGGING_WEIGHTS_SHAPES_H
 #define TESTS_RIGGING_WEIGHTS_SHAPES_H
 
@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "rigging/weights/solver.h"
+#include "rigging/weights/weights.h"
 
 /* Shows the message in `error` if the call fails. */
 #define MUST(call)                                                                                 \
@@ -55,8 +55,8 @@ struct difference {
 struct difference weights_differ(const struct rig *a, const struct rig *b);
 
 /* Welds, and fills in the solver, the warnings and, where 0, the influences and threads. */
-struct rig bind_with(const struct solver *solver, const struct rig *rig,
-                     struct bind_options options);
+struct rig solve_with(const struct solver *solver, const struct rig *rig,
+                      struct weight_options options);
 
 /* The weight of a bone in a finished table. */
 double table_weight(const struct weight_table *table, size_t vertex, size_t bone);
