@@ -3,6 +3,7 @@
 #include "support/number.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Inverting a matrix in floats leaves about 1e-7 in its last row. */
@@ -50,6 +51,26 @@ bool json_member(const cJSON *object, const char *const *keys, int types, const 
         found = child;
     }
     *member = found;
+    return true;
+}
+
+bool json_check_place(const cJSON *entry, const char *const *keys, size_t place, size_t *base,
+                      struct error *error)
+{
+    for (const cJSON *child = entry->child; child; child = child->next) {
+        const char *text = cJSON_GetStringValue(child);
+        bool digits = text && *text && !text[strspn(text, "0123456789")];
+        if (!(digits || cJSON_IsNumber(child)) || json_find_word(keys, child->string) < 0)
+            continue;
+        double number = digits ? strtod(text, NULL) : child->valuedouble;
+        if (place == 0 && number == 1)
+            *base = 1;
+        if (number != (double)(place + *base))
+            return FAIL(error,
+                        "its \"%s\" is %.15g where %zu is due: entries are read in order, so sort "
+                        "them by \"%s\" and leave none out",
+                        child->string, number, place + *base, child->string);
+    }
     return true;
 }
 

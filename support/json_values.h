@@ -23,6 +23,11 @@ struct word_list json_list_words(const char *const *words);
 bool json_member(const cJSON *object, const char *const *keys, int types, const cJSON **member,
                  struct error *error);
 
+/* An entry of a list may carry its own number, under one of `keys`. Fails unless those numbers
+ * follow the entries' `place`, counted from 0 or from 1. `*base` keeps which, and starts at 0. */
+bool json_check_place(const cJSON *entry, const char *const *keys, size_t place, size_t *base,
+                      struct error *error);
+
 /* Finite as a float. */
 bool json_float(const cJSON *value, const char *what, float *number, struct error *error);
 bool json_floats(const cJSON *list, const char *what, float *numbers, size_t count,

@@ -25,6 +25,7 @@ portable_support_dep = declare_dependency(
     'path.c',
     'pool.c',
     'quantile.c',
+    'temporary.c',
     'text_file.c',
     c_args: portable_args, dependencies: portable_support_dependencies),
   dependencies: portable_support_dependencies,

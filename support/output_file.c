@@ -2,6 +2,7 @@
 
 #include "support/guard.h"
 #include "support/path.h"
+#include "support/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,27 +32,39 @@ static bool fail_writing(const struct output_file *file, struct error *error)
     return FAIL(error, "%s: cannot write it: %s", file->name, strerror(errno));
 }
 
+static void keep_permissions(const char *path, const struct stat *existing)
+{
+#ifndef _WIN32
+    /* Only root may keep the owner, but any member the group. */
+    if (chown(path, existing->st_uid, existing->st_gid) != 0)
+        (void)!chown(path, (uid_t)-1, existing->st_gid);
+#endif
+    chmod(path, existing->st_mode & 0777);
+}
+
 static int open_temporary(struct output_file *file, const struct stat *existing)
 {
-    if (existing && access(file->name, W_OK) != 0)
+    static unsigned serial;
+    errno = EACCES; /* to root, access() calls even a read-only file writable */
+    if (existing && (!(existing->st_mode & 0222) || access(file->name, W_OK) != 0))
         return -1;
     file->target = path_follow_links(file->name);
-    for (unsigned attempt = 0; file->target; attempt++) {
+    int descriptor = -1;
+    temporary_hold();
+    for (errno = EEXIST; file->target && descriptor < 0 && errno == EEXIST;) {
         char name[64];
-        snprintf(name, sizeof name, ".skinlab-%ld-%u.tmp", (long)getpid(), attempt);
+        snprintf(name, sizeof name, ".skinlab-%ld-%u.tmp", (long)getpid(), serial++);
         char *path = path_beside(file->target, name);
-        int descriptor = path ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_BINARY, 0666) : -1;
-        if (descriptor >= 0) {
-            file->temporary = path;
-            if (existing)
-                chmod(path, existing->st_mode & 0777);
-            return descriptor;
-        }
-        free(path);
-        if (errno != EEXIST)
-            break;
+        descriptor = path ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_BINARY, 0666) : -1;
+        if (descriptor < 0)
+            free(path);
+        else
+            temporary_add(file->temporary = path);
     }
-    return -1;
+    temporary_release();
+    if (descriptor >= 0 && existing)
+        keep_permissions(file->temporary, existing);
+    return descriptor;
 }
 
 static int open_descriptor(struct output_file *file)
@@ -85,23 +98,30 @@ bool output_open(struct output_file *file, const char *path, struct error *error
     return false;
 }
 
-bool output_flush(struct output_file *file, struct error *error)
+bool output_finish(struct output_file *file, struct error *error)
 {
-    return (fflush(file->stream) == 0 && !ferror(file->stream)) || fail_writing(file, error);
+    FILE *stream = file->stream;
+    file->stream = NULL;
+    if (!stream)
+        return true;
+    bool written = (fflush(stream) == 0 && !ferror(stream)) || fail_writing(file, error);
+    return fclose(stream) == 0 ? written : written && fail_writing(file, error);
+}
+
+static void forget_temporary(struct output_file *file)
+{
+    temporary_forget(file->temporary);
+    free(file->temporary);
+    file->temporary = NULL;
 }
 
 bool output_commit(struct output_file *file, struct error *error)
 {
-    bool written = output_flush(file, error);
-    if (fclose(file->stream) != 0 && written)
-        written = fail_writing(file, error);
-    file->stream = NULL;
-    if (written && file->temporary && !replace(file->temporary, file->target))
-        written = fail_writing(file, error);
-    if (written) {
-        free(file->temporary);
-        file->temporary = NULL;
-    }
+    bool written =
+        output_finish(file, error) &&
+        (!file->temporary || replace(file->temporary, file->target) || fail_writing(file, error));
+    if (written)
+        forget_temporary(file);
     output_abandon(file);
     return written;
 }
@@ -112,7 +132,7 @@ void output_abandon(struct output_file *file)
         fclose(file->stream);
     if (file->temporary)
         remove(file->temporary);
-    free(file->temporary);
+    forget_temporary(file);
     free(file->target);
     *file = (struct output_file){0};
 }

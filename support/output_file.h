@@ -1,6 +1,7 @@
 /* Files that appear whole or not at all: the bytes go to a temporary file beside the target, which
  * is renamed over it once they are all written. A symbolic link is followed and a file's
- * permissions are kept. A device or a pipe, such as /dev/stdout, is written directly. */
+ * permissions are kept; a read-only file is refused. An interrupt removes the temporary file. A
+ * device or a pipe, such as /dev/stdout, is written directly. */
 #ifndef SUPPORT_OUTPUT_FILE_H
 #define SUPPORT_OUTPUT_FILE_H
 
@@ -20,8 +21,9 @@ bool output_open(struct output_file *file, const char *path, struct error *error
 bool output_commit(struct output_file *file, struct error *error);
 void output_abandon(struct output_file *file);
 
-/* Whether everything so far was written, for a caller who has more to do before committing. */
-bool output_flush(struct output_file *file, struct error *error);
+/* Closes the stream, and says whether everything was written: for a caller who has more to do
+ * before committing or abandoning. */
+bool output_finish(struct output_file *file, struct error *error);
 
 /* Commits if `complete`; else abandons, and returns false. */
 bool output_close(struct output_file *file, bool complete, struct error *error);

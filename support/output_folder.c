@@ -1,85 +1,140 @@
 #include "support/output_folder.h"
 
-#include "support/guard.h"
+#include "support/path.h"
+#include "support/temporary.h"
 
 #include <errno.h>
 #include <glib.h>
-#include <glib/gstdio.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-static bool fail_writing(const char *path, struct error *error)
+struct output_folder {
+    char *path;
+    GArray *files;     /* of struct output_file; only the last has a stream */
+    GPtrArray *names;  /* theirs */
+    GPtrArray *made;   /* folders, the outermost first */
+    GHashTable *stale; /* files to remove */
+};
+
+static bool make_folders(struct output_folder *folder, const char *path)
 {
-    return FAIL(error, "%s: cannot write it: %s", path, strerror(errno));
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return true;
+    g_autofree char *target = path_follow_links(path);
+    g_autofree char *parent = g_path_get_dirname(target);
+    if (strcmp(parent, target) != 0 && !make_folders(folder, parent))
+        return false;
+    if (mkdir(target, 0777) != 0)
+        return errno == EEXIST;
+    g_ptr_array_add(folder->made, target);
+    return temporary_add(g_steal_pointer(&target));
 }
 
-bool output_folder_open(struct output_folder *folder, const char *path, struct error *error)
+struct output_folder *output_folder_open(const char *path, struct error *error)
 {
-    *folder = (struct output_folder){.existed = g_file_test(path, G_FILE_TEST_IS_DIR)};
+    struct output_folder *folder = g_new(struct output_folder, 1);
+    *folder = (struct output_folder){
+        .path = g_strdup(path),
+        .files = g_array_new(false, false, sizeof(struct output_file)),
+        .names = g_ptr_array_new_with_free_func(g_free),
+        .made = g_ptr_array_new_with_free_func(g_free),
+        .stale = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    temporary_hold();
     if (!*path)
-        return FAIL(error, "the name of the output folder is empty");
-    g_autofree char *target = g_strdup(path);
-    for (size_t end = strlen(target); end > 1 && target[end - 1] == '/'; end--)
-        target[end - 1] = 0;
-    if (!folder->existed && g_file_test(target, G_FILE_TEST_EXISTS))
-        return FAIL(error, "%s: this is a file, and a folder is to be written", path);
-    /* Inside an existing folder, since it may be a mount point or have a read-only parent. */
-    g_autofree char *home = folder->existed ? g_strdup(target) : g_path_get_dirname(target);
-    g_autofree char *staging = g_build_filename(home, ".skinlab-XXXXXX", NULL);
-    if (g_mkdir_with_parents(home, 0777) != 0 || !g_mkdtemp_full(staging, 0777))
-        return fail_writing(path, error);
-    folder->path = g_steal_pointer(&target);
-    folder->staging = g_steal_pointer(&staging);
-    return true;
+        error_set(error, "the name of the output folder is empty");
+    else if (!make_folders(folder, path))
+        error_set(error, "%s: cannot write it: %s", path, strerror(errno));
+    else
+        error_set(error, "%s: this is a file, and a folder is to be written", path);
+    temporary_release();
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return folder;
+    output_folder_close(folder, false, error);
+    return NULL;
 }
 
-static GPtrArray *list_names(const char *path)
+static struct output_file *file_at(const struct output_folder *folder, guint index)
 {
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));)
-        g_ptr_array_add(names, g_strdup(name));
-    return names;
+    return &g_array_index(folder->files, struct output_file, index);
 }
 
-/* Looks for what would stop a move before making the first. */
-static bool move_files(const struct output_folder *folder, const GPtrArray *names,
-                       struct error *error)
+static bool finish_last(const struct output_folder *folder, struct error *error)
 {
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *target = g_build_filename(folder->path, names->pdata[i], NULL);
-        if (g_file_test(target, G_FILE_TEST_IS_DIR))
-            return FAIL(error, "%s: a folder is in the way of this file", target);
-        if (!guard_output(target, error))
-            return false;
-    }
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *staged = g_build_filename(folder->staging, names->pdata[i], NULL);
-        g_autofree char *target = g_build_filename(folder->path, names->pdata[i], NULL);
-        if (g_rename(staged, target) != 0)
-            return fail_writing(target, error);
-    }
-    return true;
+    return folder->files->len == 0 || output_finish(file_at(folder, folder->files->len - 1), error);
+}
+
+FILE *output_folder_add(struct output_folder *folder, const char *name, struct error *error)
+{
+    char *path = g_build_filename(folder->path, name, NULL);
+    g_ptr_array_add(folder->names, path);
+    struct output_file file;
+    if (!finish_last(folder, error) || !output_open(&file, path, error))
+        return NULL;
+    g_array_append_val(folder->files, file);
+    return file.stream;
+}
+
+bool output_folder_write(struct output_folder *folder, const char *name, const void *bytes,
+                         size_t size, struct error *error)
+{
+    FILE *stream = output_folder_add(folder, name, error);
+    if (stream)
+        fwrite(bytes, 1, size, stream);
+    return stream && finish_last(folder, error);
+}
+
+void output_folder_remove(struct output_folder *folder, const char *name)
+{
+    g_hash_table_add(folder->stale, g_build_filename(folder->path, name, NULL));
+}
+
+/* Where the folder cannot be locked, the work goes ahead without. */
+static int lock_folder(const char *path, int kind)
+{
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor >= 0)
+        flock(descriptor, kind);
+    return descriptor;
+}
+
+int output_folder_lock(const char *path)
+{
+    return lock_folder(path, LOCK_SH);
+}
+
+void output_folder_unlock(int lock)
+{
+    if (lock >= 0)
+        close(lock);
 }
 
 bool output_folder_close(struct output_folder *folder, bool complete, struct error *error)
 {
-    g_autoptr(GPtrArray) names = list_names(folder->staging);
-    if (!complete) {
-        g_autoptr(GString) message = g_string_new(error->message);
-        g_string_replace(message, folder->staging, folder->path, 0);
-        error_set(error, "%s", message->str);
-    } else if (folder->existed) {
-        complete = move_files(folder, names, error);
-    } else if (g_rename(folder->staging, folder->path) != 0) {
-        complete = fail_writing(folder->path, error);
+    complete = complete && finish_last(folder, error);
+    int lock = complete ? lock_folder(folder->path, LOCK_EX) : -1;
+    temporary_hold();
+    for (guint i = 0; i < folder->files->len; i++) {
+        g_hash_table_remove(folder->stale, file_at(folder, i)->name);
+        complete = output_close(file_at(folder, i), complete, error);
     }
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *staged = g_build_filename(folder->staging, names->pdata[i], NULL);
-        g_remove(staged);
+    g_autofree void **stale = g_hash_table_get_keys_as_array(folder->stale, NULL);
+    for (void **path = stale; complete && *path; path++)
+        unlink(*path);
+    for (guint i = folder->made->len; i-- > 0;) {
+        if (!complete)
+            rmdir(folder->made->pdata[i]);
+        temporary_forget(folder->made->pdata[i]);
     }
-    g_rmdir(folder->staging);
-    g_free(folder->staging);
+    temporary_release();
+    output_folder_unlock(lock);
+    g_array_unref(folder->files);
+    g_ptr_array_unref(folder->names);
+    g_ptr_array_unref(folder->made);
+    g_hash_table_unref(folder->stale);
     g_free(folder->path);
-    *folder = (struct output_folder){0};
+    g_free(folder);
     return complete;
 }

@@ -117,7 +117,8 @@ void append_markdown(GString *out, const char *text)
 }
 
 /* Inside quotes gnuplot still runs backticks, so all but letters go in octal. Its SVG
- * terminal passes "&#x" through as an entity; an invisible joiner after the & stops that. */
+ * terminal passes "&#x" through as an entity, and "]]>", which XML forbids; an invisible joiner
+ * after the first character stops both. */
 void append_gnuplot(GString *out, const char *text)
 {
     g_string_append_c(out, '"');
@@ -126,7 +127,7 @@ void append_gnuplot(GString *out, const char *text)
             g_string_append_c(out, *at);
         else
             g_string_append_printf(out, "\\%03o", (unsigned char)*at);
-        if (g_str_has_prefix(at, "&#"))
+        if (g_str_has_prefix(at, "&#") || g_str_has_prefix(at, "]]>"))
             g_string_append(out, "\u2060");
     }
     g_string_append_c(out, '"');

@@ -6,7 +6,6 @@
 #include "datasets/formats/obj/obj_mesh.h"
 #include "datasets/formats/skin_files.h"
 #include "support/guard.h"
-#include "support/output_file.h"
 #include "support/output_folder.h"
 
 #include <glib.h>
@@ -17,7 +16,8 @@ static bool is_there(const char *path)
     return g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
 }
 
-bool rig_folder_read(const char *path, bool weights_optional, struct rig *rig, struct error *error)
+static bool read_files(const char *path, bool weights_optional, struct rig *rig,
+                       struct error *error)
 {
     g_autofree char *mesh = g_build_filename(path, "mesh.obj", NULL);
     g_autofree char *weights = g_build_filename(path, "weights.json", NULL);
@@ -44,27 +44,12 @@ bool rig_folder_read(const char *path, bool weights_optional, struct rig *rig, s
     return false;
 }
 
-bool rig_folder_claim(const char *path, struct error *error)
+bool rig_folder_read(const char *path, bool weights_optional, struct rig *rig, struct error *error)
 {
-    static const char *const names[] = {"mesh.obj", "weights.json", "inverse_bind.json",
-                                        "pose.json", "rig.json"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *file = g_build_filename(path, names[i], NULL);
-        if (!(is_there(file) ? output_check(file, error) : guard_claim(file, error)))
-            return false;
-    }
-    return guard_claim(path, error);
-}
-
-typedef bool rig_printer(FILE *stream, const struct rig *rig, struct error *error);
-
-static bool write_json(const char *folder, const char *name, rig_printer *print,
-                       const struct rig *rig, struct error *error)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    struct output_file file;
-    return output_open(&file, path, error) &&
-           output_close(&file, print(file.stream, rig, error), error);
+    int lock = output_folder_lock(path);
+    bool read = read_files(path, weights_optional, rig, error);
+    output_folder_unlock(lock);
+    return read;
 }
 
 static bool print_weights(FILE *stream, const struct rig *rig, G_GNUC_UNUSED struct error *error)
@@ -74,17 +59,36 @@ static bool print_weights(FILE *stream, const struct rig *rig, G_GNUC_UNUSED str
 }
 
 /* rig.json is written even with nothing in it, so that an older one never outlives its rig. */
+static const struct {
+    const char *name;
+    bool (*print)(FILE *stream, const struct rig *rig, struct error *error);
+} parts[] = {
+    {"mesh.obj", obj_print_mesh},
+    {"weights.json", print_weights},
+    {"inverse_bind.json", inverse_binds_json_print},
+    {"pose.json", pose_json_print},
+    {"rig.json", rig_json_print},
+};
+
+bool rig_folder_claim(const char *path, struct error *error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *file = g_build_filename(path, parts[i].name, NULL);
+        if (!(is_there(file) ? output_check(file, error) : guard_claim(file, error)))
+            return false;
+    }
+    return guard_claim(path, error);
+}
+
 bool rig_folder_write(const char *path, const struct rig *rig, struct error *error)
 {
-    struct output_folder folder;
-    if (!output_folder_open(&folder, path, error))
+    struct output_folder *folder = output_folder_open(path, error);
+    if (!folder)
         return false;
-    const char *staging = folder.staging;
-    g_autofree char *mesh = g_build_filename(staging, "mesh.obj", NULL);
-    bool written = obj_write_mesh(mesh, rig, error) &&
-                   write_json(staging, "weights.json", print_weights, rig, error) &&
-                   write_json(staging, "inverse_bind.json", inverse_binds_json_print, rig, error) &&
-                   write_json(staging, "pose.json", pose_json_print, rig, error) &&
-                   write_json(staging, "rig.json", rig_json_print, rig, error);
-    return output_folder_close(&folder, written, error);
+    bool written = true;
+    for (size_t i = 0; written && i < G_N_ELEMENTS(parts); i++) {
+        FILE *stream = output_folder_add(folder, parts[i].name, error);
+        written = stream && parts[i].print(stream, rig, error);
+    }
+    return output_folder_close(folder, written, error);
 }

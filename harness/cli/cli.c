@@ -1,8 +1,11 @@
 #include "harness/cli/cli.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 G_GNUC_PRINTF(2, 0) static void say(const char *kind, const char *format, va_list arguments)
 {
@@ -25,6 +28,42 @@ void cli_warn(const char *format, ...)
     va_start(arguments, format);
     say("warning", format, arguments);
     va_end(arguments);
+}
+
+static int output_errno;
+static pid_t output_owner;
+
+/* stdio remembers that a write failed, but not why. */
+static ssize_t write_output(G_GNUC_UNUSED void *cookie, const char *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(STDOUT_FILENO, bytes + done, size - done);
+        if (count < 0 && errno != EINTR) {
+            output_errno = errno;
+            return 0;
+        }
+        done += (size_t)MAX(count, 0);
+    }
+    return (ssize_t)size;
+}
+
+static void check_output(void)
+{
+    fflush(stdout);
+    if (output_errno && getpid() == output_owner)
+        _exit(cli_error("cannot write to standard output: %s", g_strerror(output_errno)));
+}
+
+void cli_watch_output(void)
+{
+    /* Or the first file to be opened would take a closed stream's place, and its text. */
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+    stdout = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_output});
+    setvbuf(stdout, NULL, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, BUFSIZ);
+    output_owner = getpid();
+    atexit(check_output);
 }
 
 void cli_print_json(cJSON *json)

@@ -47,6 +47,9 @@ int cli_choice(const char *flag, const char *text, const char *const *choices);
 G_GNUC_PRINTF(1, 2) int cli_error(const char *format, ...);
 G_GNUC_PRINTF(1, 2) void cli_warn(const char *format, ...);
 
+/* For main(). If any of standard output is lost, the program says why as it ends, and exits 2. */
+void cli_watch_output(void);
+
 /* Prints on stdout, and frees. */
 void cli_print_json(cJSON *json);
 

@@ -2,7 +2,6 @@
 #include "harness/cli/commands.h"
 #include "support/guard.h"
 
-#include <errno.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
@@ -48,13 +47,10 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     g_set_prgname("skinlab");
     guard_start();
+    cli_watch_output();
 
-    int code = EXIT_FINE;
-    if (argc == 2 && strcmp(argv[1], "--version") == 0)
-        puts("skinlab " SKINLAB_VERSION);
-    else
-        code = cli_dispatch(commands, argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return cli_error("cannot write to standard output: %s", g_strerror(errno));
-    return code;
+    if (argc != 2 || strcmp(argv[1], "--version") != 0)
+        return cli_dispatch(commands, argc, argv);
+    puts("skinlab " SKINLAB_VERSION);
+    return EXIT_FINE;
 }

@@ -1,14 +1,15 @@
 #include "harness/report/document.h"
 
-#include "support/output_file.h"
+#include "support/output_folder.h"
 
 struct formats {
     GString *html, *markdown;
 };
 
 struct document {
-    const char *scripts, *folder;
-    struct formats warnings, findings, body;
+    const char *scripts;
+    struct output_folder *folder;
+    struct formats lead, warnings, findings, body; /* the lead is the first plot */
     GString *contents;
     GHashTable *name_uses;
 
@@ -33,11 +34,57 @@ static void formats_free(struct formats formats)
     g_string_free(formats.markdown, true);
 }
 
-struct document *document_create(const char *scripts, const char *folder)
+/* Unless someone has changed it since. */
+static bool remove_plot(struct output_folder *folder, const char *path, const char *name,
+                        const char *checksum)
 {
+    g_autofree char *bytes = NULL;
+    size_t size;
+    path = phrase("%s/%s", path, name);
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
+        !g_file_get_contents(path, &bytes, &size, NULL))
+        return false;
+    g_autofree char *found = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (guchar *)bytes, size);
+    if (checksum && strcmp(found, checksum) != 0)
+        return false;
+    output_folder_remove(folder, name);
+    return true;
+}
+
+/* A page says which plots it came with: see add_figure. Where it has no checksum of a PNG, that
+ * goes with its SVG. */
+static void remove_earlier_plots(struct output_folder *folder, const char *path)
+{
+    g_autofree char *page = NULL;
+    const char *index = phrase("%s/index.html", path);
+    if (!g_file_test(index, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_get_contents(index, &page, NULL, NULL))
+        return;
+    g_autoptr(GRegex) figure =
+        g_regex_new("base64,([^\"]++)\"(?: data-png=(\\w+))?>\n<figcaption>([\\w-]+)\\.svg",
+                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(figure, page, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        size_t size;
+        g_autofree guchar *svg = g_base64_decode(parts[1], &size);
+        g_autofree char *checksum = g_compute_checksum_for_data(G_CHECKSUM_SHA256, svg, size);
+        if (remove_plot(folder, path, phrase("%s.svg", parts[3]), checksum) || *parts[2])
+            remove_plot(folder, path, phrase("%s.png", parts[3]), *parts[2] ? parts[2] : NULL);
+    }
+}
+
+struct document *document_create(const char *scripts, const char *path, struct error *error)
+{
+    struct output_folder *folder = output_folder_open(path, error);
+    if (!folder)
+        return NULL;
+    remove_earlier_plots(folder, path);
     struct document document = {
         .scripts = scripts,
         .folder = folder,
+        .lead = formats_create(),
         .warnings = formats_create(),
         .findings = formats_create(),
         .body = formats_create(),
@@ -48,8 +95,9 @@ struct document *document_create(const char *scripts, const char *folder)
     return g_memdup2(&document, sizeof document);
 }
 
-void document_free(struct document *document)
+static void document_free(struct document *document)
 {
+    formats_free(document->lead);
     formats_free(document->warnings);
     formats_free(document->findings);
     formats_free(document->body);
@@ -195,11 +243,11 @@ void document_table(struct document *document, struct table *table)
     table_free(table);
 }
 
-static char *read_text(struct document *document, const char *folder, const char *name)
+static char *read_script(struct document *document, const char *name)
 {
     char *text;
     g_autoptr(GError) cause = NULL;
-    if (g_file_get_contents(phrase("%s/%s", folder, name), &text, NULL, &cause))
+    if (g_file_get_contents(phrase("%s/%s", document->scripts, name), &text, NULL, &cause))
         return text;
     if (!document->failed)
         error_set(&document->error, "%s", cause->message);
@@ -216,19 +264,30 @@ static const char *unique_name(struct document *document, const char *name)
 }
 
 /* As an image, an SVG can run no script, and its ids cannot clash with another's. */
-static void embed(struct document *document, const char *name, const struct plot *plot)
+static void add_figure(struct document *document, const char *name, const struct plot *plot,
+                       const GString *svg, const GString *png)
 {
-    g_autofree char *svg = read_text(document, document->folder, phrase("%s.svg", name));
-    g_autofree char *encoded = g_base64_encode((const guchar *)svg, strlen(svg));
-    open_content(document);
-    add_html(document->body.html, "<figure><img alt=\"",
-             phrase("%s: %s", plot->title, plot->subtitle), "\"");
-    g_string_append_printf(document->body.html,
-                           " src=\"data:image/svg+xml;base64,%s\">\n"
+    g_autofree char *encoded = g_base64_encode((const guchar *)svg->str, svg->len);
+    g_autofree char *checksum =
+        g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)png->str, png->len);
+    bool leads = document->lead.html->len == 0;
+    if (!leads)
+        open_content(document);
+    GString *html = leads ? document->lead.html : document->body.html;
+    add_html(html, "<figure><img alt=\"", phrase("%s: %s", plot->title, plot->subtitle), "\"");
+    g_string_append_printf(html,
+                           " src=\"data:image/svg+xml;base64,%s\" data-png=%s>\n"
                            "<figcaption>%s.svg, %s.png</figcaption></figure>\n",
-                           encoded, name, name);
-    if (!document->folded)
-        add_markdown(summary_body(document), "\n![", plot->title, phrase("](%s.png)\n", name));
+                           encoded, checksum, name, name);
+    if (leads || !document->folded)
+        add_markdown(leads ? document->lead.markdown : summary_body(document), "\n![", plot->title,
+                     phrase("](%s.png)\n", name));
+}
+
+static void add_file(struct document *document, const char *name, const GString *bytes)
+{
+    document->failed = document->failed || !output_folder_write(document->folder, name, bytes->str,
+                                                                bytes->len, &document->error);
 }
 
 void document_plot(struct document *document, const char *name, struct plot *plot)
@@ -238,17 +297,20 @@ void document_plot(struct document *document, const char *name, struct plot *plo
         if (document->machine)
             plot->footnote = phrase("%s. %s", text_clipped(document->machine, 48),
                                     plot->footnote ? plot->footnote : "");
-        document->failed =
-            !plot_draw(plot, document->scripts, document->folder, name, &document->error);
-        embed(document, name, plot);
+        g_autoptr(GString) svg = g_string_new(NULL);
+        g_autoptr(GString) png = g_string_new(NULL);
+        document->failed = !plot_draw(plot, document->scripts, svg, png, &document->error);
+        add_file(document, phrase("%s.svg", name), svg);
+        add_file(document, phrase("%s.png", name), png);
+        add_figure(document, name, plot, svg, png);
     }
     plot_free(plot);
 }
 
 static GString *whole_page(struct document *document, const char *title, const char *subtitle)
 {
-    g_autofree char *style = read_text(document, document->scripts, "page.css");
-    g_autofree char *script = read_text(document, document->scripts, "page.js");
+    g_autofree char *style = read_script(document, "page.css");
+    g_autofree char *script = read_script(document, "page.js");
     GString *page = g_string_new("<!DOCTYPE html>\n<html lang=en>\n<head>\n<meta charset=utf-8>\n"
                                  "<meta name=viewport content=\"width=device-width\">\n");
     add_html(page, "<title>", title, "</title>\n");
@@ -258,11 +320,11 @@ static GString *whole_page(struct document *document, const char *title, const c
     add_html(page, "<h1>", title, "</h1>\n");
     add_html(page, "<p class=subtitle>", subtitle, "</p>\n");
     g_string_append_printf(page,
-                           "<h2 id=findings>Findings</h2>\n<ul class=warnings>%s</ul>\n"
+                           "%s<h2 id=findings>Findings</h2>\n<ul class=warnings>%s</ul>\n"
                            "<ul class=findings>%s</ul>\n%s</main>\n"
                            "<script>\n%s</script>\n</body>\n</html>\n",
-                           document->warnings.html->str, document->findings.html->str,
-                           document->body.html->str, script);
+                           document->lead.html->str, document->warnings.html->str,
+                           document->findings.html->str, document->body.html->str, script);
     return page;
 }
 
@@ -272,6 +334,7 @@ static GString *whole_summary(const struct document *document, const char *title
     GString *summary = g_string_new(NULL);
     add_markdown(summary, "# ", title, "\n\n");
     add_markdown(summary, "", subtitle, "\n");
+    g_string_append(summary, document->lead.markdown->str);
     if (document->warnings.markdown->len)
         g_string_append_printf(summary, "\n## Warnings\n\n%s", document->warnings.markdown->str);
     g_string_append_printf(summary, "\n## Findings\n\n%s%s", document->findings.markdown->str,
@@ -285,9 +348,10 @@ bool document_write(struct document *document, const char *title, const char *su
     close_fold(document);
     g_autoptr(GString) page = whole_page(document, title, subtitle);
     g_autoptr(GString) summary = whole_summary(document, title, subtitle);
-    if (document->failed)
-        return FAIL(error, "%s", document->error.message);
-    return output_write(phrase("%s/index.html", document->folder), page->str, page->len, error) &&
-           output_write(phrase("%s/summary.md", document->folder), summary->str, summary->len,
-                        error);
+    add_file(document, "index.html", page);
+    add_file(document, "summary.md", summary);
+    *error = document->error;
+    bool written = output_folder_close(document->folder, !document->failed, error);
+    document_free(document);
+    return written;
 }

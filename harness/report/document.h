@@ -9,11 +9,12 @@
 
 struct document;
 
-/* `scripts` holds the plot scripts and the page's style; files go to `folder`. */
-struct document *document_create(const char *scripts, const char *folder);
+/* `scripts` holds the plot scripts and the page's style; files go to `folder`. Unless this returns
+ * NULL, end with document_write, which frees the document. */
+struct document *document_create(const char *scripts, const char *folder, struct error *error);
+/* Also removes the plots of the page that it replaces. */
 bool document_write(struct document *document, const char *title, const char *subtitle,
                     struct error *error);
-void document_free(struct document *document);
 
 /* What follows is about `machine`, which its plots name; their files start with `prefix`. Only a
  * report with several parts gives them a `title`. */
@@ -25,7 +26,8 @@ void document_section(struct document *document, const char *title);
 /* Until the next section, content is folded away under this line, and left out of the summary. */
 void document_fold(struct document *document, const char *line);
 
-/* Both go to the top of the page, warnings first, under the name of the current section. */
+/* Both go to the top of the page, after its first plot and warnings first, under the name of the
+ * current section. */
 G_GNUC_PRINTF(2, 3) void document_finding(struct document *document, const char *format, ...);
 G_GNUC_PRINTF(2, 3) void document_warning(struct document *document, const char *format, ...);
 

@@ -1,9 +1,11 @@
 #include "harness/report/plot.h"
 
-#include <glib/gstdio.h>
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#include "support/output_file.h"
 #include "support/text.h"
 
 /* In characters. Tables have every name in full. */
@@ -172,11 +174,9 @@ static void write_guides(GString *input, const struct plot *plot)
     }
 }
 
-static bool write_input(const struct plot *plot, const char *name, const char *path,
-                        struct error *error)
+static GString *plot_input(const struct plot *plot)
 {
-    g_autoptr(GString) input = g_string_new("set encoding utf8\n");
-    set_text(input, "name", name, LONGEST_LINE);
+    GString *input = g_string_new("set encoding utf8\n");
     set_text(input, "heading", plot->title, LONGEST_LINE / 2 + 20);
     set_text(input, "subheading", plot->subtitle, LONGEST_LINE);
     set_text(input, "footnote", plot->footnote, LONGEST_LINE + 20);
@@ -185,29 +185,55 @@ static bool write_input(const struct plot *plot, const char *name, const char *p
     write_series(input, plot);
     write_ticks(input, plot);
     write_guides(input, plot);
-    return output_write(path, input->str, input->len, error);
+    return input;
 }
 
-bool plot_draw(const struct plot *plot, const char *scripts, const char *folder, const char *name,
+static void connect_streams(void *files)
+{
+    dup2(((int *)files)[0], STDIN_FILENO);
+    dup2(((int *)files)[1], STDOUT_FILENO);
+}
+
+/* gnuplot reads and writes files that exist in memory only, so an interrupt leaves none behind. */
+static GMappedFile *run_gnuplot(const GString *input, const char *scripts, const char *script,
+                                struct error *error)
+{
+    const char *command[] = {"gnuplot", "--default-settings", "/dev/stdin",
+                             phrase("%s/%s.gp", scripts, script), NULL};
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "GNUPLOT_LIB", scripts, true);
+    int files[] = {memfd_create("input", MFD_CLOEXEC), memfd_create("output", MFD_CLOEXEC)}, status;
+    g_autofree char *complaint = NULL;
+    g_autoptr(GError) cause = NULL;
+    GMappedFile *output = NULL;
+    if (pwrite(files[0], input->str, input->len, 0) != (ssize_t)input->len)
+        error_set(error, "cannot pass a plot to gnuplot: %s", g_strerror(errno));
+    else if (!g_spawn_sync(scripts, (char **)command, environment, G_SPAWN_SEARCH_PATH,
+                           connect_streams, files, NULL, &complaint, &status, &cause))
+        error_set(error, "plots need gnuplot 5.4 or later (Debian: gnuplot-nox): %s",
+                  cause->message);
+    else if (!g_spawn_check_wait_status(status, &cause) ||
+             !(output = g_mapped_file_new_from_fd(files[1], false, &cause)))
+        error_set(error, "gnuplot could not draw a plot: %s\n%s", cause->message, complaint);
+    close(files[0]);
+    close(files[1]);
+    return output;
+}
+
+bool plot_draw(const struct plot *plot, const char *scripts, GString *svg, GString *png,
                struct error *error)
 {
     static const char *const kinds[] = {"lines", "dots", "bars"};
-    const char *input = phrase("%s/input.gp", folder);
-    if (!write_input(plot, name, input, error))
+    static const char signature[] = "\x89PNG\r\n\x1a\n";
+    g_autoptr(GString) input = plot_input(plot);
+    g_autoptr(GMappedFile) output = run_gnuplot(input, scripts, kinds[plot->kind], error);
+    if (!output)
         return false;
-
-    const char *command[] = {"gnuplot", "--default-settings", "input.gp",
-                             phrase("%s/%s.gp", scripts, kinds[plot->kind]), NULL};
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "GNUPLOT_LIB", scripts, true);
-    g_autofree char *complaint = NULL;
-    g_autoptr(GError) cause = NULL;
-    int status;
-    bool started = g_spawn_sync(folder, (char **)command, environment, G_SPAWN_SEARCH_PATH, NULL,
-                                NULL, NULL, &complaint, &status, &cause);
-    g_unlink(input);
-    if (!started)
-        return FAIL(error, "plots need gnuplot 5.4 or later (Debian: gnuplot-nox): %s",
-                    cause->message);
-    return g_spawn_check_wait_status(status, &cause) ||
-           FAIL(error, "gnuplot could not draw %s: %s\n%s", name, cause->message, complaint);
+    const char *bytes = g_mapped_file_get_contents(output);
+    size_t size = g_mapped_file_get_length(output);
+    const char *second = size ? memmem(bytes, size, signature, strlen(signature)) : NULL;
+    if (!second)
+        return FAIL(error, "gnuplot drew no PNG after the SVG");
+    g_string_append_len(svg, bytes, second - bytes);
+    g_string_append_len(png, second, bytes + size - second);
+    return true;
 }

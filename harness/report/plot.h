@@ -59,8 +59,8 @@ void plot_guide(struct plot *plot, struct guide guide);
 /* Makes the axis reach the value. */
 void axis_widen(struct plot_axis *axis, double value);
 
-/* Writes NAME.svg and NAME.png into `folder`. `scripts` is an absolute path. */
-bool plot_draw(const struct plot *plot, const char *scripts, const char *folder, const char *name,
+/* Draws the plot as an SVG, which is text, and as a PNG. `scripts` is an absolute path. */
+bool plot_draw(const struct plot *plot, const char *scripts, GString *svg, GString *png,
                struct error *error);
 
 #endif

@@ -1,7 +1,6 @@
 #include "harness/report/report.h"
 
 #include "harness/report/sections.h"
-#include "support/output_folder.h"
 
 /* With more, the page only compares them: a dozen plots for each would bury the comparison. */
 #define MOST_DETAILED_MACHINES 3
@@ -97,11 +96,6 @@ bool report_write(char *const *paths, const char *folder, struct error *error)
 {
     const char *scripts = find_scripts(error);
     g_autoptr(GPtrArray) machines = scripts ? machines_read(paths, error) : NULL;
-    struct output_folder output;
-    if (!machines || !output_folder_open(&output, folder, error))
-        return false;
-    struct document *document = document_create(scripts, output.staging);
-    bool complete = write_document(document, machines, error);
-    document_free(document);
-    return output_folder_close(&output, complete, error);
+    struct document *document = machines ? document_create(scripts, folder, error) : NULL;
+    return document && write_document(document, machines, error);
 }

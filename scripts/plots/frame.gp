@@ -1,9 +1,10 @@
 # What all plots share: the canvas, headings, axes, legend and guides.
 #
 # `skinlab report` (harness/report/plot.c) defines the data, and then runs one of lines.gp, dots.gp
-# and bars.gp, which sets `height`, the margins and `sideways` before it loads this file.
+# and bars.gp, which sets `height`, the margins and `sideways` before it loads this file. The SVG and
+# then the PNG go to standard output.
 #
-#   name, heading, subheading, footnote
+#   heading, subheading, footnote
 #   position_label, _least, _most, _log, and the same for value
 #   series    Label[], Colour[], Marker[], Dash[]; in $points a block of: position value low high
 #   ticks     Tick[], TickLabel[]; and for each, `notes` entries of Note[], under NoteHeading[]
@@ -20,7 +21,6 @@ down(pixels) = 1 - 1.0 * pixels / height
 
 set terminal svg size width, height dynamic noenhanced font "sans-serif,13" dashlength 1.6 \
     background "white"
-set output name . ".svg"
 
 set lmargin at screen across(left_margin)
 set rmargin at screen across(width - right_margin)
@@ -30,6 +30,8 @@ set border 3 linecolor rgb grey
 set tics nomirror out scale 0.5, 0 textcolor rgb ink
 set style line 100 linecolor rgb "#e6e6e6" linewidth 1
 set errorbars 0.6
+# Or gnuplot 6 draws a white disc over each error bar.
+set pointintervalbox 0
 
 set label heading at screen across(16), down(22) font ",18" textcolor rgb ink
 set label subheading at screen across(16), down(46) font ",12" textcolor rgb grey

@@ -3,6 +3,4 @@
 
 set terminal pngcairo size 2 * width, 2 * height noenhanced font "sans-serif,13" \
     fontscale 1.5 linewidth 2 pointscale 2.7  background "white"
-set output name . ".png"
 replot
-unset output

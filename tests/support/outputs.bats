@@ -115,3 +115,92 @@ END
     mv results.json page/summary.md
     refused "would overwrite the input" <<<"report page/summary.md -o page"
 }
+
+@test "writing a rig folder keeps links and permissions, and refuses a read-only file" {
+    mv rig/pose.json kept.json
+    ln -s ../kept.json rig/pose.json
+    chmod 600 rig/weights.json
+    skinlab generate tube:vertices=50,joints=3 -o rig
+    [[ -L rig/pose.json && $(stat -c %a rig/weights.json) == 600 ]]
+    jq -e '.bones | length == 3' kept.json
+    chmod 444 rig/rig.json
+    refused "rig/rig.json: cannot write it: Permission denied" <<<"generate tube -o rig"
+}
+
+@test "a rig folder is neither replaced nor read while another program replaces it" {
+    local lock pids=()
+    skinlab generate tube:vertices=50 -o first
+    skinlab generate tube:vertices=70 -o second
+    cp -r rig before
+    exec {lock}<rig
+    flock "$lock"
+    skinlab convert first -o rig {lock}<&- &
+    pids+=($!)
+    skinlab convert second -o rig {lock}<&- &
+    pids+=($!)
+    skinlab info rig >seen {lock}<&- &
+    pids+=($!)
+    for pid in "${pids[@]}"; do
+        until grep -qE -- "-> FLOCK .* $pid " /proc/locks; do
+            kill -0 "$pid"
+            sleep 0.02
+        done
+    done
+    diff -r -x '.skinlab-*' before rig
+    exec {lock}<&-
+    for pid in "${pids[@]}"; do
+        wait "$pid"
+    done
+    diff -r first rig || diff -r second rig
+}
+
+# interrupt SIGNAL COMMAND...: sends the signal once the command has a temporary file.
+interrupt() {
+    local status=0
+    env --default-signal "${@:2}" &
+    until [[ $(find . -name '.skinlab-*' -size +0) ]]; do
+        kill -0 $!
+        sleep 0.02
+    done
+    kill -"$1" $!
+    wait $! || status=$?
+    ((status == 128 + $(kill -l "$1")))
+}
+
+@test "an interrupt or a failure leaves no temporary file, and no folder that was made" {
+    local before
+    # Each command blocks on a pipe that nobody reads, with its earlier files still temporary.
+    mkdir blocked
+    mkfifo blocked/rig.json blocked/summary.md stats
+    before=$(snapshot)
+    for signal in INT TERM HUP; do
+        interrupt "$signal" skinlab convert rig -o blocked
+        interrupt "$signal" transformer --mesh rig/mesh.obj --bones-weights rig/weights.json \
+            --inverse-bind-pose rig/inverse_bind.json --new-pose rig/pose.json --output out.obj \
+            --stats stats
+    done
+    interrupt INT skinlab report results.json -o blocked
+    diff <(echo "$before") <(snapshot)
+    run -2 bash -c 'ulimit -f 1; skinlab generate tube -o new/deep/rig'
+    diff <(echo "$before") <(snapshot)
+}
+
+@test "output that is lost gives the true cause, and exit code 2" {
+    local quick="--dataset rig --kernel naive"
+    while read -r words; do
+        echo "$words"
+        run -2 bash -c "$words >/dev/full"
+        contains "$output" "cannot write to standard output: No space left on device"
+    done <<END
+skinlab --version
+skinlab run --help
+skinlab run $quick --no-limits --repetitions 2 --min-time 0.0001
+skinlab verify $quick
+skinlab kernels
+skinlab info rig
+skinlab export results.json
+transformer --help
+END
+    run -2 bash -c "skinlab kernels >&-"
+    contains "$output" "Bad file descriptor"
+}

@@ -124,3 +124,9 @@ refused() {
     contains "$output" libcjson
     [[ $output != *benchmark* && $output != *assimp* && $output != *gltf* && $output != *glib* ]]
 }
+
+@test "a Success that cannot be printed exits 2, with the mesh written" {
+    export -f skin
+    run -2 bash -c 'skin >/dev/full'
+    [[ $output == "Error: cannot write to standard output: No space left on device" && -s out.obj ]]
+}

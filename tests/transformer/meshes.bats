@@ -118,3 +118,57 @@ END
     done
     [[ -f out.obj ]]
 }
+
+# edit FILE FILTER
+edit() {
+    jq "$2" "$1" >edited.json
+    mv edited.json "$1"
+}
+
+@test "a pose that names its joints is matched by name" {
+    skin --output right.obj
+    local names
+    names=$(jq -c '[.bones[].name]' inverse_bind.json)
+    edit pose.json "[(.bones? // .) | to_entries[] | {name: ${names}[.key],
+        matrix: (.value | .matrix? // .)}] | reverse"
+    skin
+    cmp right.obj out.obj
+    skinlab pose . -o folder.obj
+    diff <(rounded right.obj) <(rounded folder.obj)
+    edit pose.json '.[1].name = .[0].name'
+    run -1 skin
+    contains "$output" "pose.json: joint 1: 'root' is posed twice"
+    edit pose.json '.[1].name = "tail"'
+    run -1 skin
+    contains "$output" "pose.json: joint 1: no joint of the rig is named 'tail'"
+}
+
+@test "entries that carry their own number must come in its order" {
+    skin --output right.obj
+    cp weights.json plain.json
+    for key in vertex index id vertex_index; do
+        for first in 0 1; do
+            jq "[.vertices | to_entries[] | .value + {$key: (.key + $first)}]" plain.json >weights.json
+            skin
+            cmp right.obj out.obj
+        done
+        edit weights.json '[.[0, 2, 1, 3, 4, 5]]'
+        run -1 skin
+        contains "$output" "vertex 1: its \"$key\" is 3 where 2 is due"
+    done
+    cp plain.json weights.json
+    edit inverse_bind.json '.bones[0].index = 1 | .bones[1].index = 0'
+    run -1 skin
+    contains "$output" 'joint 1: its "index" is 0 where 2 is due'
+}
+
+@test "a number with anything after it is refused" {
+    cp mesh.obj plain.obj
+    for junk in '-1.#IND00' '1.#INF' '1.#QNAN0' '1\5' 1f 1.5.2 1e 0x10 1-2; do
+        { cat plain.obj && echo "vn 0 0 $junk"; } >mesh.obj
+        run -1 skin
+        contains "$output" "'$junk' is not a finite number"
+    done
+    { cat plain.obj && echo "vn 0 0 1.0#up"; } >mesh.obj
+    skin
+}

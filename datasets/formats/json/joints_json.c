@@ -6,42 +6,45 @@
 #include "support/json_values.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-struct joints_reader {
-    float **matrices;
-    size_t *count;
-    size_t capacity, name_capacity, parent_capacity;
-    struct rig *skeleton; /* takes the names and parents, or NULL */
-    bool any_name, any_parent;
+/* What either file holds. A joint with no name has NULL. */
+struct joints {
+    float *matrices;
+    char **names;
+    int32_t *parents;
+    size_t count, base, capacity, name_capacity, parent_capacity;
+    bool with_parents, any_name, any_parent;
 };
 
-static bool take_skeleton(struct joints_reader *reader, const cJSON *entry, size_t joint,
-                          struct error *error)
+static void joints_free(struct joints *joints)
 {
-    const cJSON *name, *parent;
-    if (!json_member(entry, WORDS("name"), cJSON_String, &name, error) ||
-        !json_member(entry, WORDS("parent"), ~cJSON_NULL, &parent, error))
-        return false;
+    for (size_t j = 0; joints->names && j < joints->count; j++)
+        free(joints->names[j]);
+    free(joints->names);
+    free(joints->matrices);
+    free(joints->parents);
+}
+
+static bool take_skeleton(struct joints *joints, const cJSON *entry, struct error *error)
+{
+    const cJSON *name, *parent = NULL;
     int64_t index = -1;
-    if (parent && !json_integer(parent, "the parent's index", -1, LIMIT_JOINTS - 1, &index, error))
+    if (!json_check_place(entry, WORDS("index", "bone_index", "boneIndex", "joint", "id"),
+                          joints->count, &joints->base, error) ||
+        !json_member(entry, WORDS("name"), cJSON_String, &name, error) ||
+        (joints->with_parents &&
+         !json_member(entry, WORDS("parent"), ~cJSON_NULL, &parent, error)) ||
+        (parent &&
+         !json_integer(parent, "the parent's index", -1, LIMIT_JOINTS - 1, &index, error)))
         return false;
-    char unnamed[32];
-    snprintf(unnamed, sizeof unnamed, "joint_%zu", joint);
-    reader->any_name |= name != NULL;
-    reader->any_parent |= parent != NULL;
-    struct rig *rig = reader->skeleton;
-    bool grown = true;
-    rig->parents =
-        array_reserve(rig->parents, &reader->parent_capacity, joint + 1, sizeof(int32_t), &grown);
-    rig->joint_names =
-        array_reserve(rig->joint_names, &reader->name_capacity, joint + 1, sizeof(char *), &grown);
-    if (!grown)
-        return FAIL(error, "out of memory");
-    rig->parents[joint] = (int32_t)index;
-    rig->joint_names[joint] = string_copy(name ? name->valuestring : unnamed);
-    return rig->joint_names[joint] || FAIL(error, "out of memory");
+    joints->any_name |= name != NULL;
+    joints->any_parent |= parent != NULL;
+    joints->parents[joints->count] = (int32_t)index;
+    joints->names[joints->count] = name ? string_copy(name->valuestring) : NULL;
+    return !name || joints->names[joints->count] || FAIL(error, "out of memory");
 }
 
 static bool take_matrix(const cJSON *entry, float matrix[16], struct error *error)
@@ -53,27 +56,30 @@ static bool take_matrix(const cJSON *entry, float matrix[16], struct error *erro
 
 static bool take_joint(const cJSON *entry, void *context, struct error *error)
 {
-    struct joints_reader *reader = context;
-    size_t joint = *reader->count;
-    if (joint == LIMIT_JOINTS)
+    struct joints *joints = context;
+    size_t count = joints->count + 1;
+    if (count > LIMIT_JOINTS)
         return FAIL(error, "more joints than the limit of %u", LIMIT_JOINTS);
     bool grown = true;
-    *reader->matrices =
-        array_reserve(*reader->matrices, &reader->capacity, joint + 1, sizeof(float[16]), &grown);
+    joints->matrices =
+        array_reserve(joints->matrices, &joints->capacity, count, sizeof(float[16]), &grown);
+    joints->names =
+        array_reserve(joints->names, &joints->name_capacity, count, sizeof(char *), &grown);
+    joints->parents =
+        array_reserve(joints->parents, &joints->parent_capacity, count, sizeof(int32_t), &grown);
     if (!grown)
         return FAIL(error, "out of memory");
-    if (!take_matrix(entry, *reader->matrices + 16 * joint, error) ||
-        (reader->skeleton && !take_skeleton(reader, entry, joint, error)))
-        return error_prefix(error, "joint %zu", joint);
-    ++*reader->count;
+    if (!take_matrix(entry, joints->matrices + 16 * joints->count, error) ||
+        !take_skeleton(joints, entry, error))
+        return error_prefix(error, "joint %zu", joints->count);
+    joints->count++;
     return true;
 }
 
-static bool read_joints(const char *path, struct joints_reader *reader, struct error *error)
+static bool read_joints(const char *path, struct joints *joints, struct error *error)
 {
-    *reader->count = 0;
-    return json_take_list(path, WORDS("bones"), take_joint, reader, error) &&
-           (*reader->count || FAIL(error, "%s: the list of joints is empty", path));
+    return json_take_list(path, WORDS("bones"), take_joint, joints, error) &&
+           (joints->count || FAIL(error, "%s: the list of joints is empty", path));
 }
 
 /* Each walk up stops at a joint that an earlier walk reached, so a long chain is walked once. */
@@ -98,30 +104,100 @@ static bool check_parents(const struct rig *rig, struct error *error)
     return valid;
 }
 
-bool inverse_binds_json_read(const char *path, bool with_skeleton, struct rig *rig,
+static bool name_the_rest(struct joints *joints, struct error *error)
+{
+    for (size_t j = 0; joints->any_name && j < joints->count; j++) {
+        char name[32];
+        snprintf(name, sizeof name, "joint_%zu", j);
+        if (!joints->names[j] && !(joints->names[j] = string_copy(name)))
+            return FAIL(error, "out of memory");
+    }
+    return true;
+}
+
+bool inverse_binds_json_read(const char *path, bool with_parents, struct rig *rig,
                              struct error *error)
 {
-    struct joints_reader reader = {.matrices = &rig->inverse_binds, .count = &rig->joint_count};
-    reader.skeleton = with_skeleton ? rig : NULL;
-    if (!read_joints(path, &reader, error))
+    struct joints joints = {.with_parents = with_parents};
+    if (!read_joints(path, &joints, error) || !name_the_rest(&joints, error)) {
+        joints_free(&joints);
         return false;
-    if (rig->joint_names && !reader.any_name) {
-        for (size_t j = 0; j < rig->joint_count; j++)
-            free(rig->joint_names[j]);
-        free(rig->joint_names);
-        rig->joint_names = NULL;
     }
-    if (!reader.any_parent) {
-        free(rig->parents);
-        rig->parents = NULL;
-    }
+    free(rig->inverse_binds);
+    rig->joint_count = joints.count;
+    rig->inverse_binds = joints.matrices;
+    rig->joint_names = joints.any_name ? joints.names : NULL;
+    rig->parents = joints.any_parent ? joints.parents : NULL;
+    if (!joints.any_name)
+        free(joints.names);
+    if (!joints.any_parent)
+        free(joints.parents);
     return !rig->parents || check_parents(rig, error) || error_prefix(error, "%s", path);
+}
+
+/* Of pointers into an array of names. */
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(**(char **const *)a, **(char **const *)b);
+}
+
+/* The joint that an entry of the pose is for. `sorted` points at the rig's names, in their order.
+ */
+static bool find_joint(const struct rig *rig, char **const *sorted, char **name, size_t *joint,
+                       struct error *error)
+{
+    if (!*name || strcmp(*name, rig->joint_names[*joint]) == 0)
+        return true;
+    char **const *found = bsearch(&name, sorted, rig->joint_count, sizeof *sorted, by_name);
+    if (!found)
+        return FAIL(error, "no joint of the rig is named '%.100s'; in this place it has '%.100s'",
+                    *name, rig->joint_names[*joint]);
+    if ((found > sorted && by_name(found, found - 1) == 0) ||
+        (found + 1 < sorted + rig->joint_count && by_name(found, found + 1) == 0))
+        return FAIL(error, "several joints are named '%.100s'; list them in the rig's order",
+                    *name);
+    *joint = (size_t)(*found - rig->joint_names);
+    return true;
+}
+
+static bool order_by_name(const struct rig *rig, const struct joints *pose, float *matrices,
+                          struct error *error)
+{
+    bool ordered = true;
+    char ***sorted = array_allocate(pose->count, sizeof *sorted, &ordered);
+    bool *posed = array_allocate(pose->count, sizeof *posed, &ordered);
+    for (size_t j = 0; ordered && j < pose->count; j++)
+        sorted[j] = &rig->joint_names[j];
+    if (ordered)
+        qsort(sorted, pose->count, sizeof *sorted, by_name);
+    else
+        error_set(error, "out of memory");
+    for (size_t entry = 0; ordered && entry < pose->count; entry++) {
+        size_t joint = entry;
+        ordered =
+            (find_joint(rig, sorted, &pose->names[entry], &joint, error) &&
+             (!posed[joint] || FAIL(error, "'%.100s' is posed twice", rig->joint_names[joint]))) ||
+            error_prefix(error, "joint %zu", entry);
+        posed[joint] = true;
+        memcpy(matrices + 16 * joint, pose->matrices + 16 * entry, sizeof(float[16]));
+    }
+    free(sorted);
+    free(posed);
+    return ordered;
 }
 
 bool pose_json_read(const char *path, struct rig *rig, size_t *count, struct error *error)
 {
-    return read_joints(path, &(struct joints_reader){.matrices = &rig->pose, .count = count},
-                       error);
+    struct joints pose = {0};
+    bool read = read_joints(path, &pose, error), copied = true;
+    *count = pose.count;
+    free(rig->pose);
+    rig->pose = array_copy(pose.matrices, pose.count, sizeof(float[16]), &copied);
+    read = read && (copied || FAIL(error, "%s: out of memory", path));
+    if (read && pose.any_name && rig->joint_names && pose.count == rig->joint_count)
+        read = order_by_name(rig, &pose, rig->pose, error) || error_prefix(error, "%s", path);
+    joints_free(&pose);
+    return read;
 }
 
 bool inverse_binds_json_print(FILE *stream, const struct rig *rig, struct error *error)

@@ -14,12 +14,15 @@ static const char *const weights_keys[] = {"weights", "bone_weights", "boneWeigh
 static const char *const pairs_keys[] = {"influences", "bones", "bone_influences", NULL};
 static const char *const joint_keys[] = {"bone_index", "boneIndex", "index", "joint", NULL};
 static const char *const weight_keys[] = {"weight", "value", NULL};
+static const char *const place_keys[] = {
+    "vertex", "vertex_index", "vertexIndex", "vertex_id", "vertexId", "vertexID", "vert", "vid",
+    "v",      "index",        "idx",         "i",         "id",       NULL};
 
 enum { UNUSED_SLOT = -1 };
 
 struct weights_reader {
     struct rig *rig;
-    size_t influences;
+    size_t influences, base;
     size_t offset_capacity, joint_capacity, weight_capacity;
 };
 
@@ -120,7 +123,8 @@ static bool take_vertex(const cJSON *entry, void *context, struct error *error)
     if (!grown)
         return FAIL(error, "out of memory");
     rig->influence_offsets[0] = 0;
-    if (!add_influences(reader, entry, error))
+    if (!add_influences(reader, entry, error) ||
+        !json_check_place(entry, place_keys, rig->vertex_count, &reader->base, error))
         return error_prefix(error, "vertex %zu", rig->vertex_count);
     rig->influence_offsets[++rig->vertex_count] = (uint32_t)reader->influences;
     return true;

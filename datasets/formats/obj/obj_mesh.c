@@ -167,13 +167,17 @@ static bool copy_text(const char *path, FILE *stream, struct error *error)
     return copied;
 }
 
+bool obj_print_mesh(FILE *stream, const struct rig *rig, struct error *error)
+{
+    if (matches_mesh_file(rig))
+        return copy_text(rig->mesh_file, stream, error);
+    print_mesh(stream, rig);
+    return true;
+}
+
 bool obj_write_mesh(const char *path, const struct rig *rig, struct error *error)
 {
     struct output_file file;
-    if (!output_open(&file, path, error))
-        return false;
-    if (matches_mesh_file(rig))
-        return output_close(&file, copy_text(rig->mesh_file, file.stream, error), error);
-    print_mesh(file.stream, rig);
-    return output_commit(&file, error);
+    return output_open(&file, path, error) &&
+           output_close(&file, obj_print_mesh(file.stream, rig, error), error);
 }

@@ -16,20 +16,29 @@ static bool is_blank(char c)
 
 enum { SEPARATES = 1, ENDS_TOKEN = 2 };
 
-/* Within a statement, a backslash and a line ending only continue it. */
+/* Within a statement, a line ending and the backslash before it only continue it. */
 static const unsigned char character_classes[256] = {
     [' '] = SEPARATES,  ['\t'] = SEPARATES, ['\\'] = SEPARATES, ['\r'] = SEPARATES,
     ['\n'] = SEPARATES, ['#'] = ENDS_TOKEN, [0] = ENDS_TOKEN,
 };
 
-static bool is_separator(char c)
+static int class_at(const char *at)
 {
-    return character_classes[(unsigned char)c] == SEPARATES;
+    if (*at == '\\' && !strchr("\r\n#", at[1 + strspn(at + 1, " \t")]))
+        return 0;
+    return character_classes[(unsigned char)*at];
 }
 
-static bool ends_token(char c)
+static bool ends_token(const char *at)
 {
-    return character_classes[(unsigned char)c];
+    return class_at(at) != 0;
+}
+
+/* Older Windows programs print infinity and NaN as 1.#INF00 and -1.#IND00: those are no comments.
+ */
+static bool ends_number(const char *at)
+{
+    return ends_token(at) && !(at[0] == '#' && at[-1] == '.');
 }
 
 /* A comment that ends in a backslash, as a Windows path may, does not take the next line. */
@@ -61,11 +70,11 @@ static void classify(struct obj_statement *statement)
     while (is_blank(*at))
         at++;
     statement->kind = OBJ_OTHER;
-    if (at[0] == 'v' && (at[1] == 't' || at[1] == 'n') && ends_token(at[2]))
+    if (at[0] == 'v' && (at[1] == 't' || at[1] == 'n') && ends_token(at + 2))
         statement->kind = *++at == 't' ? OBJ_UV : OBJ_NORMAL;
-    else if ((at[0] == 'v' || at[0] == 'f') && ends_token(at[1]))
+    else if ((at[0] == 'v' || at[0] == 'f') && ends_token(at + 1))
         statement->kind = *at == 'v' ? OBJ_POSITION : OBJ_FACE;
-    else if ((at[0] == 'l' || at[0] == 'p') && ends_token(at[1]))
+    else if ((at[0] == 'l' || at[0] == 'p') && ends_token(at + 1))
         statement->kind = OBJ_LINE_OR_POINT;
     statement->arguments = at + (statement->kind != OBJ_OTHER);
     obj_next_argument(statement, &statement->arguments);
@@ -95,7 +104,7 @@ bool obj_each_statement(struct text *text, obj_visitor *visit, void *context, st
 bool obj_next_argument(const struct obj_statement *statement, const char **at)
 {
     const char *next = *at;
-    while (next < statement->end && is_separator(*next))
+    while (next < statement->end && class_at(next) == SEPARATES)
         next++;
     *at = next;
     return next < statement->end && *next != '#';
@@ -105,7 +114,7 @@ const char *obj_skip_arguments(const struct obj_statement *statement, int count)
 {
     const char *at = statement->arguments;
     while (count-- > 0 && obj_next_argument(statement, &at))
-        while (!ends_token(*at))
+        while (!ends_token(at))
             at++;
     return at;
 }
@@ -117,7 +126,7 @@ bool obj_parse_floats(const struct obj_statement *statement, int least, int most
     for (const char *at = statement->arguments; count < most && obj_next_argument(statement, &at);
          count++) {
         const char *rest = number_parse_float(at, statement->end, &numbers[count]);
-        if (!rest || !ends_token(*rest) || !isfinite(numbers[count]))
+        if (!rest || !ends_number(rest) || !isfinite(numbers[count]))
             return TEXT_FAIL(statement->text, at, error, "'%s' is not a finite number%s",
                              text_excerpt(at, TOKEN_ENDS).text,
                              rest && *rest == ',' ? ": write a decimal point, and no comma" : "");
@@ -143,7 +152,7 @@ bool obj_parse_corner(const struct obj_statement *statement, const size_t totals
     *corner = (struct obj_corner){.index = {OBJ_NONE, OBJ_NONE, OBJ_NONE}};
     for (int kind = 0; kind < OBJ_ATTRIBUTES && (kind == 0 || *next == '/'); kind++) {
         next += kind > 0;
-        if (kind > 0 && (*next == '/' || ends_token(*next)))
+        if (kind > 0 && (*next == '/' || ends_token(next)))
             continue;
         int64_t written;
         corner->last = next;
@@ -159,7 +168,7 @@ bool obj_parse_corner(const struct obj_statement *statement, const size_t totals
                              written < 0 ? " before it" : ", counted from 1");
         corner->index[kind] = (uint32_t)index;
     }
-    if (!ends_token(*next))
+    if (!ends_token(next))
         return fail_corner(statement, *at, error);
     *at = next;
     return true;

@@ -62,7 +62,7 @@ static bool run_stage(struct job *job, enum stage stage, struct error *error)
     default:
         return output_open(&job->output, job->options.output, error) &&
                obj_template_print(&job->mesh, job->output.stream, error) &&
-               output_flush(&job->output, error);
+               output_finish(&job->output, error);
     }
 }
 
@@ -107,5 +107,5 @@ int main(int argc, char **argv)
     if (!report(output_commit(&job.output, &error), &error))
         return EXIT_FAILURE;
     puts("Success");
-    return EXIT_SUCCESS;
+    return status_after_printing();
 }

@@ -4,6 +4,7 @@
 #include "support/number.h"
 #include "support/pool.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdarg.h>
@@ -46,6 +47,14 @@ static void print_usage(FILE *stream)
     fputs(" threaded\n", stream);
 }
 
+int status_after_printing(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return EXIT_SUCCESS;
+    fprintf(stderr, "Error: cannot write to standard output: %s\n", strerror(errno));
+    return 2;
+}
+
 PRINTF_LIKE(1, 2) static _Noreturn void exit_with_usage(const char *format, ...)
 {
     va_list arguments;
@@ -75,7 +84,7 @@ static void collect_values(int argc, char **argv, const char *values[FLAG_COUNT]
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "-h") == 0 || strcmp(argv[i], "--help") == 0) {
             print_usage(stdout);
-            exit(EXIT_SUCCESS);
+            exit(status_after_printing());
         }
         int flag = find_flag(argv[i]);
         if (flag == FLAG_COUNT)

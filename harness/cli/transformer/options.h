@@ -17,4 +17,7 @@ struct options {
 /* Exits on --help, and on bad usage. */
 struct options options_parse(int argc, char **argv);
 
+/* The exit status once all is printed: 0, or 2 after saying why standard output lost it. */
+int status_after_printing(void);
+
 #endif

@@ -47,7 +47,8 @@ static bool read_positions(const char *path, const struct figure *figure, vec3s 
 static bool read_skins(const char *path, const struct figure *figure, struct affine *skins,
                        struct error *error)
 {
-    struct rig posed = {0};
+    struct rig posed = {.joint_count = figure->rig->joint_count,
+                        .joint_names = figure->rig->joint_names};
     size_t joints = 0;
     bool read =
         pose_json_read(path, &posed, &joints, error) &&
@@ -63,7 +64,7 @@ static bool read_skins(const char *path, const struct figure *figure, struct aff
         vec3s translation = surface_point(&figure->surface, centre);
         vector_load(translation.raw, skins[b].columns[3]);
     }
-    rig_free(&posed);
+    free(posed.pose);
     return read;
 }
 

@@ -23,7 +23,7 @@ never_says() {
 
 # What a shell, gnuplot, HTML, XML, Markdown, printf or a spreadsheet would act on.
 # shellcheck disable=SC2016
-HOSTILE='=`touch run`$(touch run)"'\''<script>document.title=1</script>&#x;|%s%n@a_{b}'$'\\\n\001''é'
+HOSTILE='=`touch run`$(touch run)"'\''<script>document.title=1</script>&#x;|%s%n@a_{b}]]>'$'\\\n\001''é'
 
 # hostile FILE MACHINE SWEEPS: every name in it ends in HOSTILE, or begins with it.
 hostile() {

@@ -142,6 +142,25 @@ whole_report() {
     [[ $(ls -A out) == index.html && $(cat out/index.html) == earlier ]]
 }
 
+@test "a report removes the plots of the one before, and nothing that it did not write" {
+    simulate more.json 0 ladder,settings
+    simulate less.json 0 ladder
+    skinlab report more.json -o out
+    echo mine | tee out/mine.svg out/size.png out/order.png >>out/max-influences.svg
+    # As on a page that has no checksums.
+    sed -i '0,/<figcaption>crowd/ s/ data-png=[0-9a-f]*//' out/index.html
+    [[ -s out/crowd.svg && -s out/crowd.png ]]
+    skinlab report less.json -o out
+    [[ $(cd out && echo *) == "error.png error.svg index.html ladder.png ladder.svg \
+max-influences.svg mine.svg order.png roofline.png roofline.svg size.png summary.md" ]]
+}
+
+@test "a plot comes before the warnings and findings" {
+    whole_report
+    [[ $(grep -oE -m 1 '<figure>|<ul|<li' out/index.html) == "<figure>" ]]
+    [[ $(grep -oE -m 1 '^(!|- |## )' out/summary.md) == "!" ]]
+}
+
 @test "a real run is reported" {
     skinlab run --kernel naive,auto --dataset tube:vertices=1k..4k --min-time 0.001 --no-limits \
         -o real.json
