@@ -3,7 +3,7 @@
 
 declare -A packages
 packages[libraries]="libbenchmark-dev libcairo2-dev libcglm-dev libcjson-dev libcsv-dev
-    libglib2.0-dev libhwloc-dev libsmartcols-dev libxxhash-dev"
+    libglib2.0-dev libhwloc-dev libsmartcols-dev libxxhash-dev libyajl-dev"
 packages[build]="gcc g++ libc6-dev meson ninja-build pkgconf git gnuplot-nox fonts-dejavu-core
     ${packages[libraries]}
     libassimp-dev libtinygltf-dev libembree-dev liblapacke-dev libsuitesparse-dev"

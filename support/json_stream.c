@@ -1,36 +1,40 @@
 #include "support/json_stream.h"
 
-#include "support/json_values.h"
+#include "support/array.h"
+#include "support/number.h"
 #include "support/text_file.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <yajl/yajl_parse.h>
 
-#define BLANKS " \t\r\n"
+#define BLANKS " \t\r\n\v\f"
 
-/* Between calls the cursor is on a character that is not blank, or at the end of the file. */
-struct json_stream {
+/* The text's cursor stays before the value that is being built, for the line in a message. */
+struct stream {
     struct text text;
-    struct error *error;
-    int depth;
-};
+    yajl_handle parser;
+    const char *chunk; /* what yajl is parsing */
+    const char *seen;  /* the end of its last token */
+    bool done;
 
-static bool advance(struct json_stream *stream, const char *to)
-{
-    struct text *text = &stream->text;
-    for (text->cursor = to;;) {
-        text->cursor += strspn(text->cursor, BLANKS);
-        if (*text->cursor || text->ended)
-            return true;
-        if (!text_read_more(text, stream->error))
-            return false;
-    }
-}
+    json_chooser *choose;
+    void *context;
+    struct error *error;
+    struct json_part part;
+    int part_depth, depth;
+    char *key;
+    size_t key_capacity;
+    cJSON *tree, *open[LIMIT_JSON_NESTING];
+};
 
 static const char *guess_cause(const char *place)
 {
     place += *place == '-' || *place == '+';
     if (*place && strchr("NnIi", *place) && strncmp(place, "No", 2) != 0)
         return "; a number must be finite, and a key must be in double quotes";
+    if (*place && strchr(".0123456789", *place))
+        return "; look for a missing comma, and write a number as 0.5, 1.0 or 1e-3";
     if (*place == '/' || *place == '#')
         return "; JSON has no comments";
     if (*place == '\'' || !strncmp(place, "\xe2\x80", 2))
@@ -40,230 +44,196 @@ static const char *guess_cause(const char *place)
     return "";
 }
 
-static bool fail_syntax(const struct json_stream *stream, const char *place)
+/* At the first token after `seen` that is not a separator which yajl accepted. */
+static bool fail_syntax(const struct stream *stream, bool at_end)
 {
     const struct text *text = &stream->text;
-    if (!*place)
-        return TEXT_FAIL(text, place, stream->error, "the JSON ends too soon: the file is %s",
-                         text->offset + strspn(text->bytes, BLANKS) == text->size ? "empty"
-                                                                                  : "cut off");
+    const char *place = stream->seen + strspn(stream->seen, BLANKS);
+    if (stream->done)
+        return TEXT_FAIL(text, place, stream->error,
+                         "'%s' follows the end of the JSON; a file holds one value",
+                         text_excerpt(place, "\r\n").text);
+    if (at_end)
+        return TEXT_FAIL(text, text->bytes + text->size, stream->error,
+                         "the JSON ends too soon: the file is %s",
+                         *place || stream->depth ? "cut off" : "empty");
+    if ((*place == ',' || *place == ':') &&
+        place + 1 < stream->chunk + yajl_get_bytes_consumed(stream->parser))
+        place += 1 + strspn(place + 1, BLANKS);
     return TEXT_FAIL(text, place, stream->error, "not valid JSON at '%s'%s",
                      text_excerpt(place, "\r\n").text, guess_cause(place));
 }
 
-static bool fail_nesting(const struct json_stream *stream)
+static bool fail_value(const struct stream *stream, const char *cause)
 {
-    return TEXT_FAIL(&stream->text, stream->text.cursor, stream->error,
-                     "the JSON is nested deeper than the limit of %d", LIMIT_JSON_NESTING);
+    const char *place = stream->text.cursor + strspn(stream->text.cursor, BLANKS ",:");
+    return TEXT_FAIL(&stream->text, place, stream->error, "%s", cause);
 }
 
-/* Just past the value at `at`, going by brackets and quotes alone. NULL where the window ends first
- * or, with `too_deep`, where more than `room` brackets are open. */
-static const char *find_value_end(const char *at, int room, bool *too_deep)
+static bool pass_token(struct stream *stream)
 {
-    if (*at != '[' && *at != '{' && *at != '"') {
-        at += strcspn(at, BLANKS ",]}");
-        return *at ? at : NULL;
+    if (*stream->chunk) /* not the blank with which yajl ends the file */
+        stream->seen = stream->chunk + yajl_get_bytes_consumed(stream->parser);
+    else
+        stream->seen = stream->chunk;
+    if (!stream->tree)
+        stream->text.cursor = stream->seen;
+    return true;
+}
+
+static bool choose_part(struct stream *stream, int type)
+{
+    struct error cause;
+    stream->part = (struct json_part){.key = stream->depth ? stream->key : NULL, .type = type};
+    if (!stream->choose(&stream->part, stream->context, &cause))
+        return fail_value(stream, cause.message);
+    if (stream->part.each && type != cJSON_Array)
+        return fail_value(stream, "expected a JSON list");
+    if (type == cJSON_Object && !stream->part.take)
+        stream->part_depth = 1;
+    return true;
+}
+
+static bool end_value(struct stream *stream)
+{
+    struct error cause;
+    stream->done = stream->depth == 0;
+    if (stream->tree && stream->depth == stream->part_depth + stream->part.each) {
+        if (!stream->part.take(stream->tree, stream->context, &cause))
+            return fail_value(stream, cause.message);
+        cJSON_Delete(stream->tree);
+        stream->tree = NULL;
     }
-    int depth = 0;
-    do {
-        at += strcspn(at, "[]{}\"");
-        if (*at == '"')
-            for (at++; *at && *at != '"'; at++)
-                at += at[0] == '\\' && at[1];
-        else
-            depth += *at == '[' || *at == '{' ? 1 : -1;
-        *too_deep = depth > room;
-        if (!*at++ || *too_deep)
-            return NULL;
-    } while (depth > 0);
-    return at;
+    return pass_token(stream);
 }
 
-/* cJSON reports a bad key one byte late, and a missing end on the last byte. */
-static const char *find_fault(const char *begin, const char *reported, bool complete)
+/* Takes the value, which is still empty if it is a list or an object. */
+static bool add_value(struct stream *stream, cJSON *value)
 {
-    if (!complete && !strpbrk(reported + 1, ",]}"))
-        return reported + strlen(reported);
-    if (reported > begin && !strchr(BLANKS ",:[]{\"", reported[-1]) &&
-        (reported[-1] < '0' || reported[-1] > '9'))
-        return reported - 1;
-    return reported;
+    if (!value)
+        return fail_value(stream, "out of memory");
+    int type = value->type;
+    cJSON *parent = stream->tree ? stream->open[stream->depth - 1] : NULL;
+    bool fine = stream->depth != stream->part_depth || choose_part(stream, type), kept = false;
+    if (parent) {
+        kept = cJSON_IsObject(parent) ? cJSON_AddItemToObject(parent, stream->key, value)
+                                      : cJSON_AddItemToArray(parent, value);
+        fine = kept || fail_value(stream, "out of memory");
+    } else if (stream->part.take && stream->depth == stream->part_depth + stream->part.each) {
+        stream->tree = value;
+        kept = true;
+    }
+    if (!kept)
+        cJSON_Delete(value);
+    if (!fine || !(type & (cJSON_Array | cJSON_Object)))
+        return fine && end_value(stream);
+    if (stream->depth == LIMIT_JSON_NESTING)
+        return TEXT_FAIL(&stream->text, stream->seen, stream->error,
+                         "the JSON is nested deeper than the limit of %d", LIMIT_JSON_NESTING);
+    stream->open[stream->depth++] = kept ? value : NULL;
+    return pass_token(stream);
 }
 
-/* Leaves the cursor on the value, for messages. */
-static cJSON *parse_value(struct json_stream *stream, const char **rest)
+static int on_null(void *stream)
+{
+    return add_value(stream, cJSON_CreateNull());
+}
+
+static int on_boolean(void *stream, int value)
+{
+    return add_value(stream, cJSON_CreateBool(value));
+}
+
+static int on_number(void *stream, const char *digits, size_t length)
+{
+    double value;
+    number_parse_double(digits, digits + length, &value);
+    return add_value(stream, cJSON_CreateNumber(value));
+}
+
+static int on_string(void *stream, const unsigned char *bytes, size_t length)
+{
+    char *text = calloc(length + 1, 1);
+    cJSON *value = text ? cJSON_CreateString(memcpy(text, bytes, length)) : NULL;
+    free(text);
+    return add_value(stream, value);
+}
+
+static int on_key(void *context, const unsigned char *bytes, size_t length)
+{
+    struct stream *stream = context;
+    bool grown = true;
+    stream->key = array_reserve(stream->key, &stream->key_capacity, length + 1, 1, &grown);
+    if (!grown)
+        return fail_value(stream, "out of memory");
+    memcpy(stream->key, bytes, length);
+    stream->key[length] = 0;
+    return pass_token(stream);
+}
+
+static int on_object(void *stream)
+{
+    return add_value(stream, cJSON_CreateObject());
+}
+
+static int on_list(void *stream)
+{
+    return add_value(stream, cJSON_CreateArray());
+}
+
+static int on_close(void *context)
+{
+    struct stream *stream = context;
+    stream->depth--;
+    return end_value(stream);
+}
+
+static bool parse(struct stream *stream)
 {
     struct text *text = &stream->text;
-    bool too_deep = false;
-    const char *end;
-    while (!(end = find_value_end(text->cursor, LIMIT_JSON_NESTING - stream->depth, &too_deep))) {
-        if (too_deep) {
-            fail_nesting(stream);
-            return NULL;
-        }
+    yajl_status status;
+    for (stream->chunk = stream->seen = text->cursor;;) {
+        const char *end = text->bytes + text->size;
+        status = yajl_parse(stream->parser, (const unsigned char *)stream->chunk,
+                            (size_t)(end - stream->chunk));
+        if (status != yajl_status_ok)
+            return status == yajl_status_error && fail_syntax(stream, false);
+        stream->chunk = end;
         if (text->ended)
             break;
+        ptrdiff_t seen = stream->seen - text->cursor, parsed = end - text->cursor;
         if (!text_read_more(text, stream->error))
-            return NULL;
+            return false;
+        stream->seen = text->cursor + seen;
+        stream->chunk = text->cursor + parsed;
     }
-    /* With the byte after the value, so that cJSON can point at a fault in its last byte. */
-    size_t length = end ? (size_t)(end - text->cursor) + (*end != 0) : strlen(text->cursor);
-    *rest = text->cursor;
-    cJSON *value = length ? cJSON_ParseWithLengthOpts(text->cursor, length, rest, false) : NULL;
-    if (!value)
-        fail_syntax(stream, length ? find_fault(text->cursor, *rest, end) : text->cursor);
-    return value;
-}
-
-char json_peek(const struct json_stream *stream)
-{
-    return *stream->text.cursor;
-}
-
-cJSON *json_parse(struct json_stream *stream)
-{
-    const char *rest;
-    cJSON *value = parse_value(stream, &rest);
-    if (value && advance(stream, rest))
-        return value;
-    cJSON_Delete(value);
-    return NULL;
-}
-
-bool json_take(struct json_stream *stream, json_taker *take, void *context)
-{
-    const char *rest;
-    cJSON *value = parse_value(stream, &rest);
-    if (!value)
+    if (yajl_complete_parse(stream->parser) == yajl_status_client_canceled)
         return false;
-    struct error cause;
-    bool taken = take(value, context, &cause);
-    cJSON_Delete(value);
-    if (!taken)
-        return TEXT_FAIL(&stream->text, stream->text.cursor, stream->error, "%s", cause.message);
-    return advance(stream, rest);
+    return (stream->done && !stream->seen[strspn(stream->seen, BLANKS)]) ||
+           fail_syntax(stream, true);
 }
 
-static bool expect(struct json_stream *stream, char wanted)
+bool json_stream_file(const char *path, json_chooser *choose, void *context, struct error *error)
 {
-    const char *cursor = stream->text.cursor;
-    return *cursor == wanted ? advance(stream, cursor + 1) : fail_syntax(stream, cursor);
-}
-
-static bool visit_member(struct json_stream *stream, json_visitor *visit, void *context)
-{
-    if (json_peek(stream) != '"')
-        return fail_syntax(stream, stream->text.cursor);
-    cJSON *key = json_parse(stream);
-    bool visited = key && expect(stream, ':') && visit(stream, key->valuestring, context);
-    cJSON_Delete(key);
-    return visited;
-}
-
-static bool walk(struct json_stream *stream, const char brackets[2], json_visitor *visit,
-                 void *context)
-{
-    bool object = brackets[0] == '{';
-    if (json_peek(stream) != brackets[0]) {
-        if (!json_peek(stream))
-            return fail_syntax(stream, stream->text.cursor);
-        return TEXT_FAIL(&stream->text, stream->text.cursor, stream->error,
-                         "expected a JSON %s, not '%s'%s", object ? "object" : "list",
-                         text_excerpt(stream->text.cursor, "\r\n").text,
-                         guess_cause(stream->text.cursor));
-    }
-    if (++stream->depth > LIMIT_JSON_NESTING)
-        return fail_nesting(stream);
-    bool walked = expect(stream, brackets[0]);
-    for (bool first = true; walked && json_peek(stream) != brackets[1]; first = false)
-        walked = (first || expect(stream, ',')) &&
-                 (object ? visit_member(stream, visit, context) : visit(stream, NULL, context));
-    stream->depth--;
-    return walked && expect(stream, brackets[1]);
-}
-
-static bool skip_value(struct json_stream *stream, const char *key, void *context)
-{
-    (void)key;
-    if (json_peek(stream) == '[' || json_peek(stream) == '{')
-        return walk(stream, json_peek(stream) == '[' ? "[]" : "{}", skip_value, context);
-    cJSON *value = json_parse(stream);
-    bool parsed = value;
-    cJSON_Delete(value);
-    return parsed;
-}
-
-bool json_skip(struct json_stream *stream)
-{
-    return skip_value(stream, NULL, NULL);
-}
-
-bool json_each_member(struct json_stream *stream, json_visitor *visit, void *context)
-{
-    return walk(stream, "{}", visit, context);
-}
-
-struct list_reader {
-    json_taker *take;
-    void *context;
-    const char *const *keys;
-    const char *found; /* the key that held the list */
-};
-
-static bool take_entry(struct json_stream *stream, const char *key, void *context)
-{
-    (void)key;
-    const struct list_reader *reader = context;
-    return json_take(stream, reader->take, reader->context);
-}
-
-bool json_take_each(struct json_stream *stream, json_taker *take, void *context)
-{
-    return walk(stream, "[]", take_entry, &(struct list_reader){.take = take, .context = context});
-}
-
-bool json_stream_file(const char *path, json_visitor *visit, void *context, struct error *error)
-{
-    struct json_stream stream = {.error = error};
-    bool read = text_open(&stream.text, path, error) && advance(&stream, stream.text.cursor) &&
-                visit(&stream, NULL, context);
-    if (read && json_peek(&stream))
-        read = TEXT_FAIL(&stream.text, stream.text.cursor, error,
-                         "'%s' follows the end of the JSON; a file holds one value",
-                         text_excerpt(stream.text.cursor, "\r\n").text);
+    static const yajl_callbacks callbacks = {
+        .yajl_null = on_null,
+        .yajl_boolean = on_boolean,
+        .yajl_number = on_number,
+        .yajl_string = on_string,
+        .yajl_map_key = on_key,
+        .yajl_start_map = on_object,
+        .yajl_end_map = on_close,
+        .yajl_start_array = on_list,
+        .yajl_end_array = on_close,
+    };
+    struct stream stream = {.choose = choose, .context = context, .error = error};
+    stream.parser = yajl_alloc(&callbacks, NULL, &stream);
+    /* Exporters write names in any encoding. */
+    yajl_config(stream.parser, yajl_dont_validate_strings, 1);
+    bool read = text_open(&stream.text, path, error) && parse(&stream);
+    yajl_free(stream.parser);
+    cJSON_Delete(stream.tree);
+    free(stream.key);
     text_free(&stream.text);
     return read;
-}
-
-static bool take_keyed_list(struct json_stream *stream, const char *key, void *context)
-{
-    struct list_reader *reader = context;
-    int spelling = json_find_word(reader->keys, key);
-    if (spelling < 0 || json_peek(stream) != '[')
-        return json_skip(stream);
-    if (reader->found)
-        return TEXT_FAIL(&stream->text, stream->text.cursor, stream->error,
-                         "both \"%s\" and \"%s\" hold a list; keep one", reader->found, key);
-    reader->found = reader->keys[spelling];
-    return walk(stream, "[]", take_entry, reader);
-}
-
-static bool take_root_list(struct json_stream *stream, const char *key, void *context)
-{
-    (void)key;
-    struct list_reader *reader = context;
-    if (json_peek(stream) != '{')
-        return walk(stream, "[]", take_entry, reader);
-    if (!json_each_member(stream, take_keyed_list, reader))
-        return false;
-    return reader->found || FAIL(stream->error, "%s: no list at the root or under %s",
-                                 stream->text.name, json_list_words(reader->keys).text);
-}
-
-bool json_take_list(const char *path, const char *const *keys, json_taker *take, void *context,
-                    struct error *error)
-{
-    struct list_reader reader = {.take = take, .context = context, .keys = keys};
-    return json_stream_file(path, take_root_list, &reader, error);
 }

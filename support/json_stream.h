@@ -1,5 +1,5 @@
-/* JSON too large for one tree: the outer lists and objects are walked here, and cJSON parses their
- * entries one at a time. */
+/* JSON too large for one tree. yajl parses the file, and each part that the caller chooses is
+ * handed over as a cJSON tree of its own. */
 #ifndef SUPPORT_JSON_STREAM_H
 #define SUPPORT_JSON_STREAM_H
 
@@ -9,32 +9,22 @@
 
 #define LIMIT_JSON_NESTING 64
 
-struct json_stream;
-
-/* Consumes one value, through one of the calls below. `key` is NULL outside an object. */
-typedef bool json_visitor(struct json_stream *stream, const char *key, void *context);
-
-/* Takes one value as a tree. On failure it sets the cause, and the file and line are added. */
+/* Takes one value. On failure it sets the cause, and the file and line are added. */
 typedef bool json_taker(const cJSON *value, void *context, struct error *error);
 
-/* Visits the file's one value, and refuses anything after it. */
-bool json_stream_file(const char *path, json_visitor *visit, void *context, struct error *error);
+/* The root, or a member of a root object that is not taken whole. */
+struct json_part {
+    const char *key; /* NULL for the root */
+    int type;        /* as cJSON_Array */
 
-/* The first character of the next value, such as '[' or '{'. */
-char json_peek(const struct json_stream *stream);
+    json_taker *take; /* left NULL, the part is passed over */
+    bool each;        /* take a list's entries one at a time, and refuse any other value */
+};
 
-/* The next value as a tree, for cJSON_Delete; or NULL. */
-cJSON *json_parse(struct json_stream *stream);
+/* Sets `take` and `each`, or fails as a taker does. */
+typedef bool json_chooser(struct json_part *part, void *context, struct error *error);
 
-bool json_take(struct json_stream *stream, json_taker *take, void *context);
-bool json_skip(struct json_stream *stream);
-
-/* These fail unless the next value is an object, and a list. */
-bool json_each_member(struct json_stream *stream, json_visitor *visit, void *context);
-bool json_take_each(struct json_stream *stream, json_taker *take, void *context);
-
-/* Takes each entry of a list that is the file's root, or under one of `keys`, which end in NULL. */
-bool json_take_list(const char *path, const char *const *keys, json_taker *take, void *context,
-                    struct error *error);
+/* Refuses anything after the file's one value. */
+bool json_stream_file(const char *path, json_chooser *choose, void *context, struct error *error);
 
 #endif

@@ -10,9 +10,12 @@ endif
 
 add_languages('cpp', native: false)
 
-# What transformer links, on any system: cJSON, threads, and C++'s <charconv> for numbers.
+# What transformer links, on any system: cJSON, yajl, threads, and C++'s <charconv> for numbers.
 portable_args = ['-D_POSIX_C_SOURCE=200809L', '-D_FILE_OFFSET_BITS=64']
-portable_support_dependencies = [errors_dep, dependency('libcjson'), dependency('threads')]
+portable_support_dependencies = [
+  errors_dep, dependency('libcjson'), dependency('threads'),
+  dependency('yajl'),
+]
 portable_support_dep = declare_dependency(
   link_with: static_library('portable_support',
     'clock.c',

@@ -1,5 +1,6 @@
 #include "support/number.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -8,14 +9,21 @@ static const char *skip_plus(const char *begin, const char *end)
     return end - begin > 1 && begin[0] == '+' && begin[1] != '-' ? begin + 1 : begin;
 }
 
+const char *number_parse_double(const char *begin, const char *end, double *value)
+{
+    auto [rest, status] = std::from_chars(skip_plus(begin, end), end, *value);
+    /* Too small, which takes a negative exponent, is zero. Only too large is a fault. */
+    if (status == std::errc::result_out_of_range)
+        *value = std::find(begin + 1, rest, '-') != rest ? 0 : *begin == '-' ? -HUGE_VAL : HUGE_VAL;
+    return status == std::errc::invalid_argument ? nullptr : rest;
+}
+
 const char *number_parse_float(const char *begin, const char *end, float *value)
 {
-    begin = skip_plus(begin, end);
-    auto [rest, status] = std::from_chars(begin, end, *value);
+    auto [rest, status] = std::from_chars(skip_plus(begin, end), end, *value);
     if (status == std::errc::result_out_of_range) {
-        /* Too small is zero, and only too large is a fault. */
-        double wide = INFINITY;
-        std::from_chars(begin, end, wide);
+        double wide = 0;
+        number_parse_double(begin, end, &wide);
         *value = std::fabs(wide) < 1 ? static_cast<float>(wide) : INFINITY;
     }
     return status == std::errc::invalid_argument ? nullptr : rest;

@@ -14,6 +14,7 @@ enum { NUMBER_MAX_LENGTH = 24 };
 
 /* These return the end of the number, or NULL if there is none. One too large is infinite. */
 const char *number_parse_float(const char *begin, const char *end, float *value);
+const char *number_parse_double(const char *begin, const char *end, double *value);
 const char *number_parse_integer(const char *begin, const char *end, int64_t *value);
 
 /* These return the end of what they wrote, and do not terminate it. A float gets the fewest digits

@@ -9,7 +9,7 @@ setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     local flags libraries sanitizers=('-fsanitize=fuzzer,address,undefined' -fno-sanitize-recover=all)
     read -ra flags < <(pkgconf --cflags libcjson glib-2.0)
-    read -ra libraries < <(pkgconf --libs libcjson glib-2.0)
+    read -ra libraries < <(pkgconf --libs libcjson yajl glib-2.0)
     flags+=(-c -O1 -g1 -D_GNU_SOURCE -DTEXT_WINDOW=16 -I"$SOURCE_DIR" "${sanitizers[@]}")
     clang "${flags[@]}" "$SOURCE_DIR"/tests/datasets/fuzz_readers.c \
         "$SOURCE_DIR"/datasets/{formats/{obj/*,json/*,skin_files},arrange,rig,spec,animate/animation}.c \

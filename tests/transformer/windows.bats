@@ -1,27 +1,34 @@
 #!/usr/bin/env bats
-# Cross-builds transformer for Windows. Debian has no cJSON for MinGW, so the program is compiled
-# with Debian's header and linked to an import library for libcjson.dll, which is not built.
+# Cross-builds transformer for Windows. Debian has neither cJSON nor yajl for MinGW, so the program
+# is compiled with Debian's headers and linked to import libraries for DLLs that are not built.
 
 load ../helpers
 
+tools=x86_64-w64-mingw32
+
+# import_library PACKAGE NAME CFLAGS
+import_library() {
+    {
+        printf 'LIBRARY lib%s.dll\nEXPORTS\n' "$2"
+        nm -Dj --defined-only "$(pkgconf --variable=libdir "$1")/lib$2.so"
+    } >"$2.def"
+    $tools-dlltool -d "$2.def" -l "lib/lib$2.dll.a"
+    cat >"lib/$1.pc" <<END
+Name: $1
+Description: import library
+Version: $(pkgconf --modversion "$1")
+Cflags: $3
+Libs: -L$PWD/lib -l$2
+END
+}
+
 @test "transformer builds with MinGW" {
-    local tools=x86_64-w64-mingw32
     need_program $tools-g++-posix
     mkdir include lib
     cp "$(pkgconf --variable=includedir libcjson)"/{cjson/cJSON.h,xxhash.h} include
-    cp -r /usr/include/cglm include
-    {
-        printf 'LIBRARY libcjson.dll\nEXPORTS\n'
-        nm -Dj --defined-only "$(pkgconf --variable=libdir libcjson)/libcjson.so"
-    } >cjson.def
-    $tools-dlltool -d cjson.def -l lib/libcjson.dll.a
-    cat >lib/libcjson.pc <<END
-Name: libcjson
-Description: import library
-Version: $(pkgconf --modversion libcjson)
-Cflags: -DCJSON_IMPORT_SYMBOLS
-Libs: -L$PWD/lib -lcjson
-END
+    cp -r /usr/include/{cglm,yajl} include
+    import_library libcjson cjson -DCJSON_IMPORT_SYMBOLS
+    import_library yajl yajl -DYAJL_SHARED
     cat >mingw.ini <<END
 [binaries]
 c = '$tools-gcc-posix'

@@ -2,7 +2,7 @@
 
 #include "datasets/input_limits.h"
 #include "support/array.h"
-#include "support/json_stream.h"
+#include "support/json_file.h"
 #include "support/json_values.h"
 
 #include <stdlib.h>

@@ -26,8 +26,6 @@ static const char *const interpolations[] = {"step", "linear", "cubic", NULL};
 struct rig_reader {
     struct rig *rig;
     struct animation *animation;
-    const char *path;
-    struct error *error;
     unsigned seen; /* a bit per section */
     size_t tangent_count;
     size_t node_capacity, joint_capacity, clip_capacity, tangent_capacity;
@@ -177,25 +175,20 @@ static bool take_tangent(const cJSON *entry, void *context, struct error *error)
            error_prefix(error, "vertex %zu", vertex);
 }
 
-static bool read_section(struct json_stream *stream, const char *key, void *context)
+static bool choose_section(struct json_part *part, void *context, struct error *error)
 {
     static json_taker *const takers[] = {take_format, take_node, take_joint_node, take_clip,
                                          take_tangent};
     struct rig_reader *reader = context;
-    int section = json_find_word(sections, key);
+    int section = json_find_word(sections, part->key);
     if (section < 0)
-        return json_skip(stream);
+        return true;
     if (reader->seen & (1u << section))
-        return FAIL(reader->error, "%s: \"%s\" is there twice", reader->path, key);
+        return FAIL(error, "\"%s\" is there twice", part->key);
     reader->seen |= 1u << section;
-    return (section == SECTION_FORMAT ? json_take : json_take_each)(stream, takers[section],
-                                                                    reader);
-}
-
-static bool read_root(struct json_stream *stream, const char *key, void *context)
-{
-    (void)key;
-    return json_each_member(stream, read_section, context);
+    part->take = takers[section];
+    part->each = section != SECTION_FORMAT;
+    return true;
 }
 
 static bool check_animation(const struct rig *rig, struct error *error)
@@ -221,8 +214,8 @@ bool rig_json_read(const char *path, struct rig *rig, struct error *error)
     struct animation *animation = rig->animation = calloc(1, sizeof *animation);
     if (!animation)
         return FAIL(error, "%s: out of memory", path);
-    struct rig_reader reader = {.rig = rig, .animation = animation, .path = path, .error = error};
-    if (!json_stream_file(path, read_root, &reader, error))
+    struct rig_reader reader = {.rig = rig, .animation = animation};
+    if (!json_stream_file(path, choose_section, &reader, error))
         return false;
     if (!(reader.seen & (1u << SECTION_FORMAT)))
         return FAIL(error, "%s: \"format\" is missing; it is %d", path, FORMAT);

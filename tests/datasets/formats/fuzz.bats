@@ -9,7 +9,7 @@ load ../../helpers
     models=$SOURCE_DIR/datasets/formats
     sanitizers=('-fsanitize=fuzzer,address,undefined' -fno-sanitize-recover=all)
     read -ra flags < <(pkgconf --cflags libcjson glib-2.0)
-    read -ra libraries < <(pkgconf --libs libcjson glib-2.0 tinygltf)
+    read -ra libraries < <(pkgconf --libs libcjson yajl glib-2.0 tinygltf)
     clang -c -O1 -g1 -I"$SOURCE_DIR" "${sanitizers[@]}" "${flags[@]}" "$BATS_TEST_DIRNAME/fuzz_gltf.c" \
         "$models"/{gltf/gltf_{accessor,file,import,primitive,schema},scene/*}.c \
         "$SOURCE_DIR/datasets/animate/animation.c"
