@@ -14,6 +14,7 @@ packages[heavy]="${packages[aarch64]} chromium clang libclang-rt-dev g++-mingw-w
     libbenchmark-tools python3-scipy
     iproute2 munge openssh-client openssh-server parallel rsync slurm-client slurmctld slurmd"
 packages[node]="nodejs npm"
+packages[fresh]="assimp-testmodels debootstrap git"
 packages[lint]="clang-format clang-tidy flake8 mypy shellcheck"
 npm_packages=(three@0.188.0 gltf-validator@2.0.0-dev.3.10)
 
@@ -102,10 +103,10 @@ run_tests() {
     meson test -C "$folder" --no-rebuild --print-errorlogs "$@" </dev/null
 }
 
-# count_tests FOLDER...: prints the closing line, and fails unless some passed and none failed.
+# count_tests LOG: prints the closing line, and fails unless some passed and none failed.
 count_tests() {
     local counts
-    counts=$(jq -rs -f "$root/scripts/count-tests.jq" "${@/%//meson-logs/testlog.json}") || return
+    counts=$(jq -rs -f "$root/scripts/count-tests.jq" "$1") || return
     echo "$counts"
     [[ ${counts##*$'\n'} == [1-9]*" passed, 0 failed"* ]]
 }

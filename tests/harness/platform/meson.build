@@ -4,7 +4,5 @@ foreach name : ['topology', 'system', 'limits']
     kwargs: test_options)
 endforeach
 
-foreach name : ['machine', 'scripts']
-  test('platform ' + name, bats, args: ['--tap', files(name + '.bats')], depends: skinlab,
-    kwargs: test_options)
-endforeach
+test('platform machine', bats, args: ['--tap', files('machine.bats')], depends: skinlab,
+  kwargs: test_options)

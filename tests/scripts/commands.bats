@@ -1,5 +1,5 @@
 # scripts/bench and scripts/test, in a made-up project and with stand-ins for apt.
-load ../../helpers
+load ../helpers
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
