@@ -30,6 +30,20 @@ load helpers
     run -1 contains text "$(false)"
 }
 
+@test "assert_float_equal does not take NaN or infinity for a number" {
+    assert_near_one() {
+        printf '#include <%s.h>\n' setjmp stdarg stddef stdint cmocka >near.c
+        echo "int main(void) { assert_float_equal($1, 1, 0.1); }" >>near.c
+        cc -I"$SOURCE_DIR/tests/helpers" near.c -lcmocka -o near || return 0
+        ./near
+    }
+    assert_near_one 1.05
+    [ -x near ]
+    for value in 1.2 NAN INFINITY; do
+        run ! assert_near_one $value
+    done
+}
+
 @test "the wrapper turns cmocka's skips into TAP's, and keeps failures and the status" {
     run -3 "$SOURCE_DIR/tests/wrapper" sh -c 'echo "not ok 1 # SKIP a"; echo "not ok 2 - b"; exit 3'
     [ "$output" = $'ok 1 # SKIP a\nnot ok 2 - b' ]

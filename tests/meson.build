@@ -5,7 +5,8 @@ if not cmocka.found()
 endif
 
 # Every test speaks TAP. The suite `heavy` needs large tools, and runs with `scripts/test --all`.
-test_dep = declare_dependency(compile_args: '-D_GNU_SOURCE', dependencies: [cmocka, rig_dep])
+test_dep = declare_dependency(compile_args: '-D_GNU_SOURCE', include_directories: 'helpers',
+  dependencies: [cmocka, rig_dep])
 test_env = {
   'CMOCKA_MESSAGE_OUTPUT': 'TAP',
   'BUILD_DIR': meson.project_build_root(),

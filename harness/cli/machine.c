@@ -6,6 +6,8 @@
 #include "harness/platform/limits.h"
 #include "harness/platform/machine.h"
 #include "harness/platform/memory.h"
+#include "support/columns.h"
+#include "support/text.h"
 
 static const char *text_at(const cJSON *json, const char *key)
 {
@@ -15,13 +17,6 @@ static const char *text_at(const cJSON *json, const char *key)
 static double number_at(const cJSON *json, const char *key)
 {
     return cJSON_GetNumberValue(cJSON_GetObjectItem(json, key));
-}
-
-static char *format_bytes(double bytes)
-{
-    return bytes >= 1 << 30   ? g_strdup_printf("%.1f GiB", bytes / (1 << 30))
-           : bytes >= 1 << 20 ? g_strdup_printf("%.4g MiB", bytes / (1 << 20))
-                              : g_strdup_printf("%.4g KiB", bytes / (1 << 10));
 }
 
 static void print_cpu(const cJSON *cpu, const cJSON *topology)
@@ -46,14 +41,12 @@ static void print_machine(const cJSON *machine)
     print_cpu(cJSON_GetObjectItem(machine, "cpu"), cJSON_GetObjectItem(machine, "topology"));
     const cJSON *item;
     cJSON_ArrayForEach (item, cJSON_GetObjectItem(machine, "caches")) {
-        g_autofree char *size = format_bytes(number_at(item, "size"));
-        double sharing = number_at(item, "num_sharing");
-        printf("L%.0f cache   %s for %.0f %s\n", number_at(item, "level"), size, sharing,
-               sharing == 1 ? "thread" : "threads");
+        printf("L%.0f cache   %s for %s\n", number_at(item, "level"),
+               text_bytes(number_at(item, "size")),
+               text_plural((size_t)number_at(item, "num_sharing"), "thread"));
     }
-    g_autofree char *memory = format_bytes(number_at(machine, "memory_bytes"));
-    g_autofree char *available = format_bytes((double)memory_available());
-    printf("Memory     %s, %s available\n", memory, available);
+    printf("Memory     %s, %s available\n", text_bytes(number_at(machine, "memory_bytes")),
+           text_bytes((double)memory_available()));
     printf("System     %s\n", text_at(machine, "system"));
     const char *reason = text_at(cJSON_GetObjectItem(machine, "perf_counters"), "reason");
     printf("Counters   %s%s\n", reason ? "none: " : "available", reason ? reason : "");
@@ -79,11 +72,15 @@ static void print_limits(const cJSON *limits)
         printf("\nWorkers    %.0f\nGflop/s  ", number_at(roof, "workers"));
         cJSON_ArrayForEach (item, cJSON_GetObjectItem(roof, "gflops"))
             printf("  %s %.1f", item->string, item->valuedouble);
-        printf("\n%-10s %8s %8s %8s %8s\n", "GB/s", "read", "write", "copy", "best mix");
-        cJSON_ArrayForEach (item, cJSON_GetObjectItem(roof, "bandwidth"))
-            printf("  %-8s %8.1f %8.1f %8.1f %8.1f\n", text_at(item, "level"),
-                   number_at(item, "read"), number_at(item, "write"), number_at(item, "copy"),
-                   number_at(item, "best"));
+        putchar('\n');
+        struct columns *table = columns_create("GB/s\t>read\t>write\t>copy\t>best mix");
+        cJSON_ArrayForEach (item, cJSON_GetObjectItem(roof, "bandwidth")) {
+            columns_cell(table, "  %s", text_at(item, "level"));
+            const char *keys[] = {"read", "write", "copy", "best"};
+            for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+                columns_cell(table, "%.1f", number_at(item, keys[i]));
+        }
+        columns_print(table, "", stdout);
     }
 }
 

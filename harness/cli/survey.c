@@ -6,6 +6,8 @@
 #include "harness/plan/group.h"
 #include "harness/survey/dispatch.h"
 #include "harness/survey/kit.h"
+#include "harness/survey/process.h"
+#include "harness/survey/slurm.h"
 #include "support/watchdog.h"
 
 /* Enough that a failure loses little and that a split evens out; each costs a second or two. */
@@ -28,8 +30,7 @@ static cJSON *status_json(const struct survey *survey, bool running)
     cJSON *json = cJSON_CreateObject();
     cJSON_AddBoolToObject(json, "running", running);
     cJSON *list = cJSON_AddArrayToObject(json, "shards");
-    for (guint t = 0; t < survey->teams->len; t++) {
-        const struct team *team = survey->teams->pdata[t];
+    for (struct team *team = survey->teams; team < survey->teams + survey->team_count; team++) {
         for (size_t i = 0; i < team->shard_count; i++) {
             const struct shard *shard = &team->shards[i];
             cJSON *entry = cJSON_CreateObject();
@@ -59,12 +60,10 @@ static const char *shard_trouble(const struct shard *shard, bool running)
 
 static void print_status(const struct survey *survey, bool running)
 {
-    size_t done = 0, total = survey->teams->len * survey->shard_count;
-    for (guint t = 0; t < survey->teams->len; t++) {
-        const struct team *team = survey->teams->pdata[t];
-        done += team_shards_done(team);
-        printf("%s: %zu of %zu shards done\n", team->name, team_shards_done(team),
-               team->shard_count);
+    size_t done = 0, total = survey->team_count * survey->shard_count;
+    for (struct team *team = survey->teams; team < survey->teams + survey->team_count; team++) {
+        done += team->shards_done;
+        printf("%s: %zu of %zu shards done\n", team->name, team->shards_done, team->shard_count);
         for (size_t i = 0; i < team->shard_count; i++) {
             const struct shard *shard = &team->shards[i];
             if (shard_trouble(shard, running))
@@ -72,7 +71,7 @@ static void print_status(const struct survey *survey, bool running)
                        shard->log ? shard->log : shard->file);
         }
     }
-    g_autofree char *folder = g_shell_quote(survey->folder);
+    const char *folder = quoted(survey->folder);
     if (running)
         printf("Running: %zu of %zu shards are left.\n", total - done, total);
     else if (done < total)
@@ -88,9 +87,9 @@ static int show_status(const struct survey *survey, bool json)
         cli_print_json(status_json(survey, running));
     else
         print_status(survey, running);
-    for (guint t = 0; t < survey->teams->len; t++)
+    for (size_t t = 0; t < survey->team_count; t++)
         for (size_t i = 0; i < survey->shard_count; i++)
-            if (shard_trouble(&((struct team *)survey->teams->pdata[t])->shards[i], running))
+            if (shard_trouble(&survey->teams[t].shards[i], running))
                 return EXIT_FINDING;
     return EXIT_FINE;
 }
@@ -182,13 +181,12 @@ static bool adopt_hosts(struct survey *survey, const struct request *request, st
     if (request->via)
         survey->via = cli_choice("--via", request->via, via_names);
     if (request->hosts) {
-        GArray *hosts = dispatch_parse_hosts(survey->via, request->hosts, error);
+        if (survey->plan && !survey->hosts->len)
+            return FAIL(error, "%s was started without --hosts; name a new folder", survey->folder);
+        GArray *hosts =
+            (survey->via == VIA_SLURM ? slurm_parse_hosts : hosts_parse)(request->hosts, error);
         if (!hosts)
             return false;
-        if (survey->plan && !survey->hosts->len) {
-            g_array_unref(hosts);
-            return FAIL(error, "%s was started without --hosts; name a new folder", survey->folder);
-        }
         g_array_unref(survey->hosts);
         survey->hosts = hosts;
     }
@@ -235,9 +233,8 @@ static int run_survey(const char *folder, struct request *request)
         return cli_error("%s", error.message);
     int code = show_status(survey, false);
     size_t measured = 0;
-    for (guint t = 0; t < survey->teams->len; t++) {
-        const struct team *team = survey->teams->pdata[t];
-        if (team_shards_done(team) < team->shard_count)
+    for (struct team *team = survey->teams; team < survey->teams + survey->team_count; team++) {
+        if (team->shards_done < team->shard_count)
             code = EXIT_FINDING;
         for (size_t i = 0; i < team->shard_count; i++)
             measured += team->shards[i].measured;

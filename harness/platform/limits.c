@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "harness/platform/memory.h"
-#include "harness/platform/roofline.h"
+#include "support/text.h"
 
 #define MAX_WIDTHS 4
 
@@ -135,8 +135,8 @@ static void add_rate(cJSON *json, const char *name, double rate)
 static cJSON *level_json(const struct level *level)
 {
     cJSON *json = cJSON_CreateObject();
-    g_autofree char *name = g_strdup_printf("L%zu", level->cache_level);
-    cJSON_AddStringToObject(json, "level", level->cache_level ? name : "memory");
+    cJSON_AddStringToObject(json, "level",
+                            level->cache_level ? phrase("L%zu", level->cache_level) : "memory");
     if (level->cache_level)
         cJSON_AddNumberToObject(json, "bytes", level->capacity);
     add_rate(json, "read", level->bandwidth[MIX_READ]);

@@ -5,20 +5,7 @@
 
 #include <cJSON.h>
 
-#include "harness/platform/topology.h"
-#include "kernels/skinlab.h"
-
-/* One iteration, summed over its workers. */
-struct work {
-    double bytes_read;
-    double bytes_written;
-    double flops;
-    double working_set; /* the distinct bytes among those read and written */
-    bool cold;          /* all of them start outside the caches */
-    size_t workers;
-    enum pin_policy policy;
-    skinlab_isa isa; /* the widest vectors that it may use */
-};
+#include "harness/platform/roofline.h"
 
 struct limits;
 
@@ -34,10 +21,7 @@ double limits_least_ns(struct limits *limits, const struct work *work);
  * ever lowers a limit, so this is the answer to a case that seems to beat one. */
 void limits_refine(struct limits *limits, const struct work *work);
 
-/* What has been measured, an entry per worker count and policy:
- * [{workers, pin, gflops: {scalar, sse, avx2, avx512 | neon},
- *   bandwidth: [{level: "L1" ... "memory", bytes (capacity), read, write, copy, best}]}], in GB/s
- */
+/* What has been measured, an entry per worker count and policy. docs/limits.md has the keys. */
 cJSON *limits_json(const struct limits *limits);
 
 #endif

@@ -8,6 +8,7 @@
 #include "harness/platform/noise.h"
 #include "harness/platform/system.h"
 #include "kernels/skinlab.h"
+#include "support/text.h"
 
 /* From the first CPU's nearest ancestor that has it. */
 static const char *cpu_info(hwloc_topology_t hwloc, const char *name)
@@ -40,10 +41,8 @@ static void add_cpu(cJSON *cpu, hwloc_topology_t hwloc, const char *architecture
     /* Hypervisors give one name, such as "AMD EPYC", to several generations. */
     const char *family = cpu_info(hwloc, "CPUFamilyNumber");
     const char *number = cpu_info(hwloc, "CPUModelNumber");
-    if (family && number) {
-        g_autofree char *generation = g_strdup_printf("family %s model %s", family, number);
-        cJSON_AddStringToObject(cpu, "generation", generation);
-    }
+    if (family && number)
+        cJSON_AddStringToObject(cpu, "generation", phrase("family %s model %s", family, number));
     cJSON_AddStringToObject(cpu, "architecture", architecture);
 
     static const struct {
@@ -120,15 +119,13 @@ cJSON *machine_json(const struct topology *topology)
 {
     struct utsname system;
     uname(&system);
-    g_autofree char *release = g_strjoin(" ", system.sysname, system.release, NULL);
-
     cJSON *json = cJSON_CreateObject();
     add_cpu(cJSON_AddObjectToObject(json, "cpu"), topology->hwloc, system.machine);
     add_topology(cJSON_AddObjectToObject(json, "topology"), topology);
     add_caches(cJSON_AddArrayToObject(json, "caches"), topology);
     cJSON_AddNumberToObject(json, "memory_bytes",
                             (double)hwloc_get_root_obj(topology->hwloc)->total_memory);
-    cJSON_AddStringToObject(json, "system", release);
+    cJSON_AddStringToObject(json, "system", phrase("%s %s", system.sysname, system.release));
     cJSON_AddBoolToObject(json, "virtual_machine", topology->virtual_machine);
     add_counters(cJSON_AddObjectToObject(json, "perf_counters"));
     cJSON_AddItemToObject(json, "warnings", noise_warnings(topology));

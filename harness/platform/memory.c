@@ -6,24 +6,25 @@
 #include <sys/resource.h>
 
 #include "harness/platform/system.h"
+#include "support/text.h"
 
-/* fmin and fmax pass over the NaN of a file that is absent. */
+/* fmin and fmax pass over the NaN of a file that is absent, as those of one cgroup version are. */
+static double either(const char *folder, const char *version_2, const char *version_1)
+{
+    return fmin(system_number("", phrase("%s/memory.%s", folder, version_2)),
+                system_number("", phrase("%s/memory.%s", folder, version_1)));
+}
+
 static double cgroup_room(const char *folder)
 {
-    double limit = fmin(system_number("", "%s/memory.max", folder),
-                        system_number("", "%s/memory.high", folder));
-    double used = system_number("", "%s/memory.current", folder);
-    bool version_1 = isnan(used);
-    if (version_1) {
-        limit = system_number("", "%s/memory.limit_in_bytes", folder);
-        used = system_number("", "%s/memory.usage_in_bytes", folder);
-    }
-    /* Cached files count as used, but make way. */
+    double limit = fmin(either(folder, "max", "limit_in_bytes"),
+                        system_number("", phrase("%s/memory.high", folder)));
+    /* Cached files count as used, but make way. Version 1 has totals over descendants apart. */
+    const char *stat = phrase("%s/memory.stat", folder);
     double cached =
-        system_number(version_1 ? "total_active_file" : "active_file", "%s/memory.stat", folder) +
-        system_number(version_1 ? "total_inactive_file" : "inactive_file", "%s/memory.stat",
-                      folder);
-    return limit - fmax(used - fmax(cached, 0), 0);
+        fmax(system_number("active_file", stat) + system_number("inactive_file", stat),
+             system_number("total_active_file", stat) + system_number("total_inactive_file", stat));
+    return limit - fmax(either(folder, "current", "usage_in_bytes") - fmax(cached, 0), 0);
 }
 
 size_t memory_available(void)

@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "harness/platform/system.h"
+#include "support/clock.h"
+#include "support/text.h"
 
 #define CPU_FOLDER "/sys/devices/system/cpu"
 
@@ -15,14 +17,7 @@
 /* Linux counts steal in hundredths of a second, so less than this may be rounding. */
 #define NOTABLE_STEAL_SECONDS 0.05
 
-G_GNUC_PRINTF(2, 3) static void warn(cJSON *warnings, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    cJSON_AddItemToArray(warnings, cJSON_CreateString(text));
-}
+#define WARN(warnings, ...) cJSON_AddItemToArray(warnings, cJSON_CreateString(phrase(__VA_ARGS__)))
 
 static void add_cpu_times(struct noise *noise, const char *line, hwloc_const_cpuset_t ours)
 {
@@ -38,21 +33,22 @@ static void add_cpu_times(struct noise *noise, const char *line, hwloc_const_cpu
         noise->busy_seconds += column == IDLE || column == IO_WAIT ? 0 : seconds;
         noise->stolen_seconds += column == STEAL ? seconds : 0;
     }
-    noise->thermal_events +=
-        fmax(system_number("", CPU_FOLDER "/cpu%u/thermal_throttle/core_throttle_count", cpu), 0);
+    noise->thermal_events += fmax(
+        system_number("", phrase(CPU_FOLDER "/cpu%u/thermal_throttle/core_throttle_count", cpu)),
+        0);
 }
 
 struct noise noise_now(const struct topology *topology)
 {
-    struct noise noise = {.seconds = (double)g_get_monotonic_time() / G_USEC_PER_SEC};
+    struct noise noise = {.seconds = seconds_now()};
     g_autofree char *text = system_text("/proc/stat");
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++)
         add_cpu_times(&noise, *line, hwloc_topology_get_topology_cpuset(topology->hwloc));
     g_auto(GStrv) cgroups = system_cgroups("cpu");
     for (char **folder = cgroups; *folder; folder++) {
-        double version_1 = system_number("throttled_time", "%s/cpu.stat", *folder) / 1e9;
-        double version_2 = system_number("throttled_usec", "%s/cpu.stat", *folder) / 1e6;
+        double version_1 = system_number("throttled_time", phrase("%s/cpu.stat", *folder)) / 1e9;
+        double version_2 = system_number("throttled_usec", phrase("%s/cpu.stat", *folder)) / 1e6;
         noise.throttled_seconds += fmax(fmax(version_1, version_2), 0);
     }
     return noise;
@@ -67,11 +63,11 @@ static cJSON *describe(double seconds, double steal, double throttled, double th
     cJSON_AddNumberToObject(json, "thermal_events", thermal);
     cJSON *warnings = cJSON_AddArrayToObject(json, "warnings");
     if (steal > NOTABLE_SHARE && steal * seconds > NOTABLE_STEAL_SECONDS)
-        warn(warnings, "The hypervisor stole %.1f%% of the CPU time.", 100 * steal);
+        WARN(warnings, "The hypervisor stole %.1f%% of the CPU time.", 100 * steal);
     if (throttled > NOTABLE_SHARE * seconds)
-        warn(warnings, "A CPU quota throttled the run for %.2f s of %.2f s.", throttled, seconds);
+        WARN(warnings, "A CPU quota throttled the run for %.2f s of %.2f s.", throttled, seconds);
     if (thermal > 0)
-        warn(warnings, "The CPU throttled itself %.0f times to cool down.", thermal);
+        WARN(warnings, "The CPU throttled itself %.0f times to cool down.", thermal);
     return json;
 }
 
@@ -103,9 +99,9 @@ static void warn_of_clocks(cJSON *warnings, hwloc_topology_t hwloc)
 {
     for (hwloc_obj_t cpu = NULL; (cpu = hwloc_get_next_obj_by_type(hwloc, HWLOC_OBJ_PU, cpu));) {
         g_autofree char *governor =
-            system_text(CPU_FOLDER "/cpu%u/cpufreq/scaling_governor", cpu->os_index);
+            system_text(phrase(CPU_FOLDER "/cpu%u/cpufreq/scaling_governor", cpu->os_index));
         if (*governor && strcmp(governor, "performance") != 0) {
-            warn(warnings,
+            WARN(warnings,
                  "The frequency governor is '%s', so the clock follows the load; "
                  "`cpupower frequency-set -g performance` holds it.",
                  governor);
@@ -114,28 +110,28 @@ static void warn_of_clocks(cJSON *warnings, hwloc_topology_t hwloc)
     }
     if (system_number("", CPU_FOLDER "/cpufreq/boost") == 1 ||
         system_number("", CPU_FOLDER "/intel_pstate/no_turbo") == 0)
-        warn(warnings, "Turbo is on, so the clock depends on heat and on how many cores are busy.");
+        WARN(warnings, "Turbo is on, so the clock depends on heat and on how many cores are busy.");
 }
 
 static void warn_of_placement(cJSON *warnings, const struct topology *topology)
 {
     hwloc_topology_t hwloc = topology->hwloc;
     if (!hwloc_topology_is_thissystem(hwloc))
-        warn(warnings, "The topology is simulated (HWLOC_SYNTHETIC or HWLOC_XMLFILE), so no "
+        WARN(warnings, "The topology is simulated (HWLOC_SYNTHETIC or HWLOC_XMLFILE), so no "
                        "thread is really pinned.");
     if (topology->cpus > topology->cores || system_number("", CPU_FOLDER "/smt/active") == 1)
-        warn(warnings, "SMT is on: whatever runs on a core's other thread slows this one.");
+        WARN(warnings, "SMT is on: whatever runs on a core's other thread slows this one.");
     if (hwloc_cpukinds_get_nr(hwloc, 0) > 1)
-        warn(warnings, "The cores are not all alike. Pinned workers take the fastest first; with "
+        WARN(warnings, "The cores are not all alike. Pinned workers take the fastest first; with "
                        "--pin none they may land on any.");
     if (topology->cpu_quota > 0 && topology->cpu_quota < (double)topology->cpus)
-        warn(warnings, "A cgroup quota allows %g of %zu CPUs; using more is throttled.",
+        WARN(warnings, "A cgroup quota allows %g of %zu CPUs; using more is throttled.",
              topology->cpu_quota, topology->cpus);
     hwloc_bitmap_t nodes = hwloc_bitmap_alloc();
     hwloc_membind_policy_t policy;
     if (hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_NUMANODE) > 1 &&
         hwloc_get_membind(hwloc, nodes, &policy, HWLOC_MEMBIND_THREAD) != 0)
-        warn(warnings, "Memory may not be bound to a NUMA node here, so some will be remote.");
+        WARN(warnings, "Memory may not be bound to a NUMA node here, so some will be remote.");
     hwloc_bitmap_free(nodes);
 }
 
@@ -146,16 +142,16 @@ cJSON *noise_warnings(const struct topology *topology)
     uname(&system);
     g_autofree char *real_architecture = system_text("/proc/sys/kernel/arch");
     if (*real_architecture && strcmp(real_architecture, system.machine) != 0)
-        warn(warnings, "This %s CPU is emulated on %s: its timings mean nothing.", system.machine,
+        WARN(warnings, "This %s CPU is emulated on %s: its timings mean nothing.", system.machine,
              real_architecture);
     if (topology->virtual_machine)
-        warn(warnings, "This is a virtual machine: other guests may share its cores, caches and "
+        WARN(warnings, "This is a virtual machine: other guests may share its cores, caches and "
                        "memory bandwidth.");
     warn_of_clocks(warnings, topology->hwloc);
     warn_of_placement(warnings, topology);
     /* One CPU's worth may be this program's last run. */
     double load = system_number("", "/proc/loadavg");
     if (load > 1 + 0.1 * (double)topology->cpus)
-        warn(warnings, "Other programs are busy: the load average is %.1f.", load);
+        WARN(warnings, "Other programs are busy: the load average is %.1f.", load);
     return warnings;
 }

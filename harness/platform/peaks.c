@@ -4,7 +4,8 @@
 #include <math.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
+
+#include "support/clock.h"
 
 /* Each trial moves at least this much per worker: long beside waking the workers, and short enough
  * that some trials escape every interruption. */
@@ -42,13 +43,11 @@ const struct loops *peaks_loops(size_t index)
                                                                                   : NULL;
 }
 
-static double time_job(const struct workers *workers, pool_job *job, void *context)
+static double nanoseconds_for(const struct workers *workers, pool_job *loop, void *context)
 {
-    struct timespec start, end;
-    clock_gettime(CLOCK_MONOTONIC, &start);
-    pool_run(workers->pool, workers->count, job, context);
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    return 1e9 * (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec);
+    double start = seconds_now();
+    pool_run(workers->pool, workers->count, loop, context);
+    return 1e9 * (seconds_now() - start);
 }
 
 static void compute(void *context, G_GNUC_UNUSED size_t worker, G_GNUC_UNUSED size_t workers)
@@ -60,7 +59,7 @@ double peaks_flops(const struct workers *workers, const struct loops *loops)
 {
     double least = INFINITY;
     for (int i = 0; i < FLOP_TRIALS; i++)
-        least = fmin(least, time_job(workers, compute, (void *)loops));
+        least = fmin(least, nanoseconds_for(workers, compute, (void *)loops));
     return loops->multiply_add(1) * TRIAL_ROUNDS * (double)workers->count / least;
 }
 
@@ -103,7 +102,7 @@ static void keep_if_faster(const struct workers *workers, struct trial trial, st
     /* An odd count of chunks keeps the streams out of each other's cache sets. */
     trial.streams.length = ((trial.share / CHUNK_BYTES / streams - 1) | 1) * CHUNK_BYTES;
     size_t bytes = trial.streams.length * streams * passes_of(&trial) * workers->count;
-    trial.bandwidth = (double)bytes / time_job(workers, move, &trial);
+    trial.bandwidth = (double)bytes / nanoseconds_for(workers, move, &trial);
     if (trial.bandwidth > best->bandwidth)
         *best = trial;
 }

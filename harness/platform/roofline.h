@@ -2,8 +2,19 @@
 #ifndef HARNESS_PLATFORM_ROOFLINE_H
 #define HARNESS_PLATFORM_ROOFLINE_H
 
-#include "harness/platform/limits.h"
 #include "harness/platform/peaks.h"
+
+/* One iteration, summed over its workers. */
+struct work {
+    double bytes_read;
+    double bytes_written;
+    double flops;
+    double working_set; /* the distinct bytes among those read and written */
+    bool cold;          /* all of them start outside the caches */
+    size_t workers;
+    enum pin_policy policy;
+    skinlab_isa isa; /* the widest vectors that it may use */
+};
 
 /* A cache level, or memory. */
 struct level {

@@ -4,69 +4,29 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "support/text.h"
+
 const char *system_root = "";
 
-G_GNUC_PRINTF(1, 0) static char *read_text(const char *path_format, va_list arguments)
+char *system_text(const char *path)
 {
-    g_autofree char *name = g_strdup_vprintf(path_format, arguments);
-    g_autofree char *path = g_strconcat(system_root, name, NULL);
     char *text;
-    return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : g_strdup("");
+    bool read = g_file_get_contents(phrase("%s%s", system_root, path), &text, NULL, NULL);
+    return read ? g_strstrip(text) : g_strdup("");
 }
 
-char *system_text(const char *path_format, ...)
+/* The file cut at each line that matches: the text before, the pattern's groups, the text between,
+ * the groups again, and so on. */
+static GStrv find_lines(const char *pattern, const char *path)
 {
-    va_list arguments;
-    va_start(arguments, path_format);
-    char *text = read_text(path_format, arguments);
-    va_end(arguments);
-    return text;
+    g_autofree char *text = system_text(path);
+    return g_regex_split_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
-double system_number(const char *key, const char *path_format, ...)
+double system_number(const char *key, const char *path)
 {
-    va_list arguments;
-    va_start(arguments, path_format);
-    g_autofree char *text = read_text(path_format, arguments);
-    va_end(arguments);
-
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        if (!g_str_has_prefix(*line, key))
-            continue;
-        char *start = *line + strlen(key), *end;
-        start += strspn(start, " \t:");
-        double number = g_ascii_strtod(start, &end);
-        if (end != start)
-            return number;
-    }
-    return NAN;
-}
-
-static bool list_contains(const char *list, const char *item)
-{
-    g_auto(GStrv) items = g_strsplit(list, ",", -1);
-    return g_strv_contains((const char *const *)items, item);
-}
-
-/* Version 1 wins: a controller that it has taken is absent from version 2. */
-static char *own_cgroup(const char *controller, bool *version_1)
-{
-    g_autofree char *text = system_text("/proc/self/cgroup");
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    char *path = NULL;
-    *version_1 = false;
-    for (char **line = lines; *line && !*version_1; line++) {
-        g_auto(GStrv) fields = g_strsplit(*line, ":", 3);
-        if (g_strv_length(fields) < 3)
-            continue;
-        *version_1 = list_contains(fields[1], controller);
-        if (*version_1 || !*fields[1]) {
-            g_free(path);
-            path = g_strdup(fields[2]);
-        }
-    }
-    return path;
+    g_auto(GStrv) found = find_lines(phrase("^%s[ \t:]*(-?[0-9.]+)", key), path);
+    return g_strv_length(found) > 1 ? g_ascii_strtod(found[1], NULL) : NAN;
 }
 
 /* A container's mount shows only the hierarchy below `root`. */
@@ -89,20 +49,19 @@ static bool add_folders(GStrvBuilder *folders, const char *cgroup, const char *r
 GStrv system_cgroups(const char *controller)
 {
     g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
-    bool version_1;
-    g_autofree char *cgroup = own_cgroup(controller, &version_1);
-    g_autofree char *text = system_text("/proc/self/mountinfo");
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; cgroup && *line; line++) {
-        /* id parent device root mount-point options... - type source controllers */
-        g_auto(GStrv) fields = g_strsplit(*line, " ", -1);
-        guint count = g_strv_length(fields);
-        if (count < 10 || strcmp(fields[count - 3], version_1 ? "cgroup" : "cgroup2") != 0 ||
-            (version_1 && !list_contains(fields[count - 1], controller)))
-            continue;
-        g_autofree char *root = g_strcompress(fields[3]);
-        g_autofree char *mount_point = g_strcompress(fields[4]);
-        if (add_folders(folders, cgroup, root, mount_point))
+    /* Version 1 wins: a controller that it has taken is absent from version 2. */
+    const char *listed = phrase("(?:[^:\\s]*,)?%s(?:,[^:\\s]*)?", controller);
+    g_auto(GStrv) first = find_lines(phrase("^\\d+:%s:(.+)$", listed), "/proc/self/cgroup");
+    g_auto(GStrv) second = find_lines("^\\d+::(.+)$", "/proc/self/cgroup");
+    GStrv own = g_strv_length(first) > 1 ? first : second;
+    /* id parent device root mount-point options... - type source controllers */
+    const char *type = own == first ? phrase("cgroup \\S+ %s$", listed) : "cgroup2 ";
+    g_auto(GStrv) mounts =
+        find_lines(phrase("^\\S+ \\S+ \\S+ (\\S+) (\\S+) .* - %s", type), "/proc/self/mountinfo");
+    for (guint i = 1; g_strv_length(own) > 1 && i + 1 < g_strv_length(mounts); i += 3) {
+        g_autofree char *root = g_strcompress(mounts[i]);
+        g_autofree char *mount_point = g_strcompress(mounts[i + 1]);
+        if (add_folders(folders, own[1], root, mount_point))
             break;
     }
     return g_strv_builder_end(folders);

@@ -8,11 +8,11 @@
 extern const char *system_root;
 
 /* A file's text without the space around it; empty if it cannot be read. For g_free. */
-G_GNUC_PRINTF(1, 2) char *system_text(const char *path_format, ...);
+char *system_text(const char *path);
 
 /* The number after `key` at the start of one of the file's lines; the key "" gives the first
  * number. NaN if there is none, as for "max". */
-G_GNUC_PRINTF(2, 3) double system_number(const char *key, const char *path_format, ...);
+double system_number(const char *key, const char *path);
 
 /* The folders of this process's cgroup and its ancestors, any of which may set a limit. */
 GStrv system_cgroups(const char *controller);

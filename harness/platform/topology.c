@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "harness/platform/system.h"
+#include "support/text.h"
 
 const char *const pin_policy_names[] = {"cores", "compact", "spread", "none", NULL};
 
@@ -14,14 +15,14 @@ static double read_cpu_quota(void)
     double least = INFINITY;
     g_auto(GStrv) cgroups = system_cgroups("cpu");
     for (char **folder = cgroups; *folder; folder++) {
-        g_autofree char *text = system_text("%s/cpu.max", *folder);
+        g_autofree char *text = system_text(phrase("%s/cpu.max", *folder));
         char *period;
         double quota = g_ascii_strtod(text, &period);
         if (quota > 0)
             quota /= g_ascii_strtod(period, NULL);
         else
-            quota = system_number("", "%s/cpu.cfs_quota_us", *folder) /
-                    system_number("", "%s/cpu.cfs_period_us", *folder);
+            quota = system_number("", phrase("%s/cpu.cfs_quota_us", *folder)) /
+                    system_number("", phrase("%s/cpu.cfs_period_us", *folder));
         if (quota > 0)
             least = fmin(least, quota);
     }
@@ -63,10 +64,9 @@ static bool is_virtual_machine(void)
     g_autofree char *cpus = system_text("/proc/cpuinfo");
     g_autofree char *vendor = system_text("/sys/class/dmi/id/sys_vendor");
     g_autofree char *product = system_text("/sys/class/dmi/id/product_name");
-    g_autofree char *names = g_strjoin(" ", vendor, product, NULL);
     return strstr(cpus, " hypervisor") ||
-           g_regex_match_simple("QEMU|KVM|VMware|Xen|Virtual|Compute Engine|EC2 (?!.*metal)", names,
-                                0, 0);
+           g_regex_match_simple("QEMU|KVM|VMware|Xen|Virtual|Compute Engine|EC2 (?!.*metal)",
+                                phrase("%s %s", vendor, product), 0, 0);
 }
 
 static hwloc_obj_type_t cache_type(size_t level)

@@ -22,38 +22,28 @@ static void pin(void *context, size_t worker)
         pinning->failures[worker] = errno;
 }
 
-static bool start_pool(struct workers *workers, enum pin_policy policy, struct error *error)
-{
-    g_autofree int *failures = g_new0(int, workers->count);
-    struct pool_options options = {
-        .workers = workers->count,
-        /* A spinning worker would keep another from its CPU, or use up the quota. */
-        .never_spin = workers->count > topology_max_workers(workers->topology, PIN_NONE),
-        .pin = policy == PIN_NONE ? NULL : pin,
-        .pin_context = &(struct pinning){workers, failures},
-    };
-    workers->pool = pool_create(&options, error);
-    for (size_t i = 0; workers->pool && i < workers->count; i++)
-        if (failures[i])
-            return FAIL(error, "cannot pin a thread to CPU %d: %s; try --pin none",
-                        workers->cpus[i], g_strerror(failures[i]));
-    return workers->pool;
-}
-
 struct workers *workers_start(const struct topology *topology, enum pin_policy policy, size_t count,
                               struct error *error)
 {
     struct workers *workers = g_new(struct workers, 1);
-    *workers = (struct workers){.count = count,
-                                .cpus = g_new(int, count),
-                                .topology = topology,
-                                .caller_affinity = hwloc_bitmap_alloc()};
+    *workers = (struct workers){NULL, count, g_new(int, count), topology, hwloc_bitmap_alloc()};
     hwloc_get_cpubind(topology->hwloc, workers->caller_affinity, HWLOC_CPUBIND_THREAD);
     topology_place(topology, policy, count, workers->cpus);
-    if (start_pool(workers, policy, error))
-        return workers;
-    workers_stop(workers);
-    return NULL;
+    g_autofree int *failures = g_new0(int, count);
+    struct pool_options options = {
+        .workers = count,
+        /* A spinning worker would keep another from its CPU, or use up the quota. */
+        .never_spin = count > topology_max_workers(topology, PIN_NONE),
+        .pin = policy == PIN_NONE ? NULL : pin,
+        .pin_context = &(struct pinning){workers, failures},
+    };
+    bool fine = (workers->pool = pool_create(&options, error));
+    for (size_t i = 0; fine && i < count; i++)
+        fine = !failures[i] || FAIL(error, "cannot pin a thread to CPU %d: %s; try --pin none",
+                                    workers->cpus[i], g_strerror(failures[i]));
+    if (!fine)
+        workers_stop(workers);
+    return fine ? workers : NULL;
 }
 
 void workers_stop(struct workers *workers)

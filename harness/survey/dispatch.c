@@ -6,6 +6,9 @@
 
 #include "harness/survey/kit.h"
 #include "harness/survey/process.h"
+#include "harness/survey/slurm.h"
+#include "support/clock.h"
+#include "support/text.h"
 #include "support/watchdog.h"
 
 struct dispatch {
@@ -15,6 +18,7 @@ struct dispatch {
     GPtrArray *teams; /* those with shards left */
     GArray *processes;
     size_t shown;
+    double started, next_look; /* at Slurm's nodes */
 };
 
 static void show_progress(void *context)
@@ -22,27 +26,17 @@ static void show_progress(void *context)
     struct dispatch *dispatch = context;
     const struct survey *survey = dispatch->survey;
     size_t done = 0;
-    for (guint i = 0; i < survey->teams->len; i++)
-        done += team_count_files(survey->teams->pdata[i]);
+    for (size_t i = 0; i < survey->team_count; i++)
+        done += team_count_files(&survey->teams[i]);
     if (done != dispatch->shown && !watchdog_interrupted())
-        dispatch->listener.progress(done, survey->teams->len * survey->shard_count);
+        dispatch->listener.progress(done, survey->team_count * survey->shard_count);
     dispatch->shown = done;
 }
 
-/* Starts a command, given as words between spaces; those in single quotes stay whole. Every value
- * put in it is quoted, or has been checked to be one plain word. */
-G_GNUC_PRINTF(3, 4)
-static bool start(struct dispatch *dispatch, const struct team *team, const char *format, ...)
+static bool start(struct dispatch *dispatch, const struct team *team, const char *command)
 {
-    va_list values;
-    va_start(values, format);
-    g_autofree char *command = g_strdup_vprintf(format, values);
-    va_end(values);
-    g_auto(GStrv) arguments = NULL;
-    g_shell_parse_argv(command, NULL, &arguments, NULL);
-    g_autofree char *log = g_build_filename(team->folder, SCHEDULER_LOG, NULL);
-    return process_start(dispatch->processes, (const char *const *)arguments,
-                         dispatch->survey->folder, log, dispatch->error);
+    return process_start(dispatch->processes, command, dispatch->survey->folder,
+                         phrase("%s/" SCHEDULER_LOG, team->folder), dispatch->error);
 }
 
 static void wait_for_all(struct dispatch *dispatch)
@@ -50,13 +44,13 @@ static void wait_for_all(struct dispatch *dispatch)
     process_wait(dispatch->processes, show_progress, dispatch);
 }
 
-static char *missing_shards(const struct team *team, const char *separator)
+static const char *missing_shards(const struct team *team, const char *separator)
 {
-    GString *list = g_string_new(NULL);
+    g_autoptr(GString) list = g_string_new(NULL);
     for (size_t i = 0; i < team->shard_count; i++)
         if (!team->shards[i].file)
             g_string_append_printf(list, "%s%zu", list->len ? separator : "", i + 1);
-    return g_string_free(list, FALSE);
+    return g_intern_string(list->str);
 }
 
 static const char *login_of(const struct team *team, guint index)
@@ -69,80 +63,49 @@ static bool run_locally(struct dispatch *dispatch)
     const struct team *team = dispatch->teams->pdata[0];
     for (size_t i = 0; i < team->shard_count && !watchdog_interrupted(); i++) {
         if (!team->shards[i].file &&
-            !start(dispatch, team, "sh kit/run-shard %s %zu %s %zu", team->name, team->shard_count,
-                   team->hosts->len ? login_of(team, 0) : ":", i + 1))
+            !start(dispatch, team,
+                   phrase("sh kit/run-shard %s %zu %s %zu", team->name, team->shard_count,
+                          team->hosts->len ? login_of(team, 0) : ":", i + 1)))
             return false;
         wait_for_all(dispatch);
     }
     return true;
 }
 
-/* --nodelist would ask for all of a team's nodes at once, so the others are excluded instead. */
-static char *slurm_placement(const struct team *team, char **nodes)
+/* Slurm would keep the jobs of a team whose nodes have gone down queued for good. */
+static void watch_slurm(void *context)
 {
-    if (team->hosts->len == 1)
-        return g_strconcat("--nodelist=", login_of(team, 0), NULL);
-    GString *others = g_string_new(NULL);
-    for (; team->hosts->len && *nodes; nodes++) {
-        bool ours = false;
-        for (guint i = 0; i < team->hosts->len; i++)
-            ours |= strcmp(login_of(team, i), *nodes) == 0;
-        if (!ours)
-            g_string_append_printf(others, "%s%s", others->len ? "," : "--exclude=", *nodes);
-    }
-    return g_string_free(others, FALSE);
-}
-
-static char **slurm_nodes(const GArray *hosts, struct error *error)
-{
-    g_autofree char *text = process_output((const char *[]){"sinfo", "-ahNo", "%N", NULL}, error);
-    g_auto(GStrv) nodes = text ? g_strsplit(g_strstrip(text), "\n", -1) : NULL;
-    for (guint i = 0; nodes && i < hosts->len; i++) {
-        const char *login = g_array_index(hosts, struct host, i).login;
-        if (!g_strv_contains((const char *const *)nodes, login)) {
-            error_set(error, "Slurm has no node %s; `sinfo -N` lists them", login);
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&nodes);
-}
-
-/* Slurm reads the whole path as a pattern, the working folder included. */
-static char *slurm_log_pattern(const struct team *team)
-{
-    g_autofree char *folder = g_canonicalize_filename(team->folder, NULL);
-    g_autoptr(GString) pattern = g_string_new(folder);
-    g_string_replace(pattern, "%", "%%", 0);
-    return g_shell_quote(g_string_append(pattern, "/%a.log")->str);
-}
-
-static void cancel_slurm_jobs(const struct survey *survey)
-{
-    g_autofree char *name = g_strconcat("--name=skinlab-", survey->id, NULL);
-    struct error ignored;
-    g_free(process_output((const char *[]){"scancel", name, NULL}, &ignored));
+    struct dispatch *dispatch = context;
+    show_progress(dispatch);
+    double now = seconds_now();
+    if (now < dispatch->next_look)
+        return;
+    /* Ever less often, to spare the controller. */
+    dispatch->next_look = now + CLAMP((now - dispatch->started) / 4, 1, 60);
+    slurm_cancel_stranded(dispatch->survey, dispatch->listener.warn);
 }
 
 static bool run_with_slurm(struct dispatch *dispatch)
 {
     const struct survey *survey = dispatch->survey;
-    g_auto(GStrv) nodes = slurm_nodes(survey->hosts, dispatch->error);
+    g_autoptr(GArray) nodes = slurm_nodes(survey, dispatch->error);
     bool fine = nodes;
-    cancel_slurm_jobs(survey); /* of a run that was killed */
+    slurm_cancel(survey); /* the jobs of a run that was killed */
     for (guint i = 0; fine && i < dispatch->teams->len; i++) {
         const struct team *team = dispatch->teams->pdata[i];
-        g_autofree char *shards = missing_shards(team, ",");
-        g_autofree char *placement = slurm_placement(team, nodes);
-        g_autofree char *log = slurm_log_pattern(team);
-        fine = start(dispatch, team,
-                     "sbatch --wait --job-name=skinlab-%s --array=%s --nodes=1 --exclusive --mem=0 "
-                     "--no-requeue %s --open-mode=append --output=%s --wrap "
-                     "'exec sh kit/run-shard %s %zu $SLURMD_NODENAME $SLURM_ARRAY_TASK_ID'",
-                     survey->id, shards, placement, log, team->name, team->shard_count);
+        if (!slurm_team_can_run(nodes, team, dispatch->listener.warn))
+            continue;
+        const char *flags = slurm_flags(nodes, survey, team, dispatch->error);
+        fine = flags &&
+               start(dispatch, team,
+                     phrase("sbatch --wait --array=%s %s --wrap "
+                            "'exec sh kit/run-shard %s %zu $SLURMD_NODENAME $SLURM_ARRAY_TASK_ID'",
+                            missing_shards(team, ","), flags, team->name, team->shard_count));
     }
-    wait_for_all(dispatch);
+    dispatch->started = seconds_now();
+    process_wait(dispatch->processes, watch_slurm, dispatch);
     if (watchdog_interrupted())
-        cancel_slurm_jobs(survey);
+        slurm_cancel(survey);
     return fine;
 }
 
@@ -159,22 +122,20 @@ static bool ship_kit(struct dispatch *dispatch)
     bool fine = true;
     for (guint t = 0; t < dispatch->teams->len; t++) {
         const struct team *team = dispatch->teams->pdata[t];
-        for (guint i = 0; fine && i < team->hosts->len; i++) {
-            g_autofree char *login = g_strconcat("1/", login_of(team, i), NULL);
+        for (guint i = 0; fine && i < team->hosts->len; i++)
             fine = start(dispatch, team,
-                         PARALLEL "--workdir " WORK_FOLDER
-                                  " --transferfile {} sh {}/run-shard ::: kit",
-                         login, dispatch->survey->id);
-        }
+                         phrase(PARALLEL "--workdir " WORK_FOLDER
+                                         " --transferfile {} sh {}/run-shard ::: kit",
+                                phrase("1/%s", login_of(team, i)), dispatch->survey->id));
     }
     wait_for_all(dispatch);
     return fine;
 }
 
 /* Consumes a process of ship_kit for each of the team's hosts. */
-static char *ready_logins(struct dispatch *dispatch, const struct team *team)
+static const char *ready_logins(struct dispatch *dispatch, const struct team *team)
 {
-    GString *logins = g_string_new(NULL);
+    g_autoptr(GString) logins = g_string_new(NULL);
     for (guint i = 0; i < team->hosts->len; i++) {
         if (g_array_index(dispatch->processes, struct process, i).succeeded)
             g_string_append_printf(logins, "%s1/%s", logins->len ? "," : "", login_of(team, i));
@@ -183,46 +144,36 @@ static char *ready_logins(struct dispatch *dispatch, const struct team *team)
                                     login_of(team, i), team->folder);
     }
     g_array_remove_range(dispatch->processes, 0, team->hosts->len);
-    return g_string_free(logins, FALSE);
+    return g_intern_string(logins->str);
 }
 
 static bool run_with_parallel(struct dispatch *dispatch)
 {
     const char *id = dispatch->survey->id;
     /* GNU Parallel copies nothing to or from ":", which therefore works in place. */
-    g_autofree char *link = g_strdup_printf("%s/" WORK_FOLDER, dispatch->survey->folder, id);
+    const char *link = phrase("%s/" WORK_FOLDER, dispatch->survey->folder, id);
     if (symlink(".", link) != 0 && errno != EEXIST)
         dispatch->listener.warn("cannot make %s: %s", link, g_strerror(errno));
     bool fine = ship_kit(dispatch);
-    g_autoptr(GPtrArray) ready = g_ptr_array_new_with_free_func(g_free);
+    g_autofree const char **ready = g_new0(const char *, dispatch->teams->len);
     for (guint i = 0; fine && !watchdog_interrupted() && i < dispatch->teams->len; i++) {
         const struct team *team = dispatch->teams->pdata[i];
-        g_autofree char *shards = missing_shards(team, " ");
-        char *logins = ready_logins(dispatch, team);
-        g_ptr_array_add(ready, logins);
-        fine = !*logins || start(dispatch, team,
-                                 PARALLEL "--workdir " WORK_FOLDER " --return shards/%s "
-                                          "'sh kit/run-shard %s %zu $PARALLEL_SSHLOGIN {}' ::: %s",
-                                 logins, id, team->name, team->name, team->shard_count, shards);
+        ready[i] = ready_logins(dispatch, team);
+        fine = !*ready[i] ||
+               start(dispatch, team,
+                     phrase(PARALLEL "--workdir " WORK_FOLDER " --return shards/%s "
+                                     "'sh kit/run-shard %s %zu $PARALLEL_SSHLOGIN {}' ::: %s",
+                            ready[i], id, team->name, team->name, team->shard_count,
+                            missing_shards(team, " ")));
     }
     wait_for_all(dispatch);
     /* Only now, since hosts may share a home folder. */
-    for (guint i = 0; fine && !watchdog_interrupted() && i < ready->len; i++)
-        fine = !*(char *)ready->pdata[i] ||
-               start(dispatch, dispatch->teams->pdata[i], PARALLEL "--nonall rm -rf " WORK_FOLDER,
-                     (char *)ready->pdata[i], id);
+    for (guint i = 0; fine && !watchdog_interrupted() && i < dispatch->teams->len; i++)
+        fine = !*ready[i] || start(dispatch, dispatch->teams->pdata[i],
+                                   phrase(PARALLEL "--nonall rm -rf " WORK_FOLDER, ready[i], id));
     wait_for_all(dispatch);
     unlink(link);
     return fine;
-}
-
-GArray *dispatch_parse_hosts(enum via via, const char *list, struct error *error)
-{
-    if (via != VIA_SLURM || !strchr(list, '[') || g_file_test(list, G_FILE_TEST_EXISTS))
-        return hosts_parse(list, error);
-    g_autofree char *nodes =
-        process_output((const char *[]){"scontrol", "--", "show", "hostnames", list, NULL}, error);
-    return nodes ? hosts_parse(nodes, error) : NULL;
 }
 
 static bool need_program(const char *name, const char *package, struct error *error)
@@ -238,9 +189,8 @@ bool dispatch_check(const struct survey *survey, struct error *error)
                FAIL(error, "--via local runs on this machine alone, which --hosts may name; for "
                            "several, use --via parallel or --via slurm");
     if (survey->via == VIA_SLURM) {
-        g_auto(GStrv) nodes = need_program("sbatch", "slurm-client", error)
-                                  ? slurm_nodes(survey->hosts, error)
-                                  : NULL;
+        g_autoptr(GArray) nodes =
+            need_program("sbatch", "slurm-client", error) ? slurm_nodes(survey, error) : NULL;
         return nodes;
     }
     return (survey->hosts->len || FAIL(error, "--via parallel needs --hosts")) &&
@@ -251,16 +201,15 @@ bool dispatch_run(const struct survey *survey, struct dispatch_listener listener
                   struct error *error)
 {
     g_autoptr(GPtrArray) teams = g_ptr_array_new();
-    for (guint i = 0; i < survey->teams->len; i++) {
-        struct team *team = survey->teams->pdata[i];
-        if (team_shards_done(team) == team->shard_count)
+    for (struct team *team = survey->teams; team < survey->teams + survey->team_count; team++) {
+        if (team->shards_done == team->shard_count)
             continue;
         if (!team_clear_unfinished(team, error))
             return false;
         g_ptr_array_add(teams, team);
     }
     g_autoptr(GArray) processes = g_array_new(FALSE, FALSE, sizeof(struct process));
-    struct dispatch dispatch = {survey, listener, error, teams, processes, SIZE_MAX};
+    struct dispatch dispatch = {survey, listener, error, teams, processes, SIZE_MAX, 0, 0};
     bool (*const runners[])(struct dispatch *) = {run_locally, run_with_slurm, run_with_parallel};
     if (teams->len && !kit_exists(survey))
         return FAIL(error, "%s has no whole kit/; give its selection again", survey->folder);

@@ -4,9 +4,6 @@
 
 #include "harness/survey/survey.h"
 
-/* For `--hosts`: also takes Slurm's ranges, such as n[1-4]. */
-GArray *dispatch_parse_hosts(enum via via, const char *list, struct error *error);
-
 /* Whether the hosts suit the scheduler, and it is installed. */
 bool dispatch_check(const struct survey *survey, struct error *error);
 

@@ -109,21 +109,55 @@ static GPtrArray *read_rows(const char *path, struct error *error)
     return fine ? g_steal_pointer(&rows) : NULL;
 }
 
-/* If the row is a header, notes which of its cells heads each column; -1 for none. */
-static bool read_header(char **cells, int places[COLUMNS])
+#define CURRENCY "(\\p{Sc}|usd|eur|gbp)"
+#define PER_HOUR "( ?/ ?|[ _-]per[ _-])(h|hr|hour)"
+
+static const char *const titles[COLUMNS] = {"^#? *(host|node|machine)[ _-]?(name)?s?$", "^labels?$",
+                                            "^(hourly[ _-])?(price|cost)(" PER_HOUR
+                                            ")?([ _]\\(?" CURRENCY "(" PER_HOUR ")?\\)?)?$"};
+
+/* What spreadsheets hold in a first column besides hosts. */
+#define TOTAL "^((sub-?)?totals?|sum|average|mean):?$"
+#define OTHER_TITLE "^(name|server|address|ip|instance|computer|login)s?$"
+
+/* The first cell from `start` on that matches, or -1. */
+static int find_cell(char **cells, int start, const char *pattern)
 {
-    static const char *const titles[COLUMNS] = {"^#? *(host|node|machine)[ _-]?(name)?s?$",
-                                                "^labels?$", "^(hourly[ _-])?(price|cost)"};
-    int found[COLUMNS] = {-1, -1, -1};
-    for (int column = 0; column < COLUMNS; column++)
-        for (int i = 0; cells[i] && found[column] < 0; i++)
-            if (matches(titles[column], cells[i]))
-                found[column] = i;
-    /* A machine may really be called "host" or "node", and have a label. */
-    if (found[COLUMN_HOST] < 0 || (found[COLUMN_LABEL] < 0 && found[COLUMN_PRICE] < 0 && cells[1]))
-        return false;
-    memcpy(places, found, sizeof found);
-    return true;
+    for (int i = start; cells[i]; i++)
+        if (matches(pattern, cells[i]))
+            return i;
+    return -1;
+}
+
+/* An empty row, or a comment. */
+static bool is_blank(char **cells)
+{
+    int first = find_cell(cells, 0, ".");
+    return first < 0 || *cells[first] == '#';
+}
+
+/* With a second title, the word "node" cannot be a machine's name. */
+static bool is_plainly_header(char **cells)
+{
+    return find_cell(cells, 0, titles[COLUMN_HOST]) >= 0 &&
+           (find_cell(cells, 0, titles[COLUMN_LABEL]) >= 0 ||
+            find_cell(cells, 0, titles[COLUMN_PRICE]) >= 0);
+}
+
+/* Notes which cell heads each column; -1 for none. */
+static bool read_header(char **cells, int places[COLUMNS], struct error *error)
+{
+    for (int column = 0; column < COLUMNS; column++) {
+        int place = places[column] = find_cell(cells, 0, titles[column]);
+        int second = place < 0 ? -1 : find_cell(cells, place + 1, titles[column]);
+        if (second >= 0)
+            return FAIL(error, "'%s' and '%s' mean the same; rename one", cells[place],
+                        cells[second]);
+    }
+    int near = find_cell(cells, 0, "^(hourly[ _-])?(price|cost)");
+    return places[COLUMN_PRICE] >= 0 || near < 0 ||
+           FAIL(error, "call the column '%s' price if it is the price per hour, and else notes",
+                cells[near]);
 }
 
 static const char *cell_at(char **cells, int place)
@@ -131,39 +165,61 @@ static const char *cell_at(char **cells, int place)
     return place >= 0 && place < (int)g_strv_length(cells) ? cells[place] : "";
 }
 
-static bool read_row(GArray *hosts, char **cells, const int places[COLUMNS], int width,
+static bool read_row(GArray *hosts, char **cells, const int places[COLUMNS], int width, bool headed,
                      struct error *error)
 {
-    g_autofree char *all = g_strjoinv("", cells);
-    if (!*all || *all == '#')
-        return true;
-    for (int i = width; i < (int)g_strv_length(cells); i++)
-        if (*cells[i])
-            return FAIL(error, "'%s' is past the last column; quote a cell that holds a separator",
-                        cells[i]);
+    const char *login = cell_at(cells, places[COLUMN_HOST]);
+    if (matches(TOTAL, login) || is_plainly_header(cells) ||
+        (!headed && (matches(titles[COLUMN_HOST], login) || matches(OTHER_TITLE, login) ||
+                     find_cell(cells, 1, titles[COLUMN_LABEL]) >= 0)))
+        return FAIL(
+            error,
+            "this looks like a header or a total, not a host. Title the columns host, label "
+            "and price, once, and put # before other rows; for a machine of that name, "
+            "write user@%s or use --hosts with a list",
+            login);
+    int extra = find_cell(cells, MIN(width, (int)g_strv_length(cells)), ".");
+    if (extra >= 0)
+        return FAIL(error, "'%s' is past the last column; quote a cell that holds a separator",
+                    cells[extra]);
     double price;
     return parse_price(cell_at(cells, places[COLUMN_PRICE]), &price, error) &&
-           hosts_add(hosts, cell_at(cells, places[COLUMN_HOST]),
-                     cell_at(cells, places[COLUMN_LABEL]), price, error);
+           hosts_add(hosts, login, cell_at(cells, places[COLUMN_LABEL]), price, error);
 }
 
-/* Whatever stands above a header is a title. With no header the columns are host, label, price. */
+/* The index of the header, above which all is title; or the number of rows. A lone "host" is one
+ * only at the top, since lower down it could be a machine below other machines. */
+static guint find_header(const GPtrArray *rows)
+{
+    for (guint i = 0; i < rows->len; i++)
+        if (is_plainly_header(rows->pdata[i]))
+            return i;
+    for (guint i = 0; i < rows->len; i++) {
+        char **cells = rows->pdata[i];
+        if (is_blank(cells) || (strchr(cells[0], ' ') && !matches(titles[COLUMN_HOST], cells[0])))
+            continue;
+        return matches(titles[COLUMN_HOST], cells[0]) && find_cell(cells, 1, ".") < 0 ? i
+                                                                                      : rows->len;
+    }
+    return rows->len;
+}
+
+/* With no header the columns are host, label and price. */
 static bool read_file(GArray *hosts, const char *path, struct error *error)
 {
     g_autoptr(GPtrArray) rows = read_rows(path, error);
     if (!rows)
         return false;
-    int places[COLUMNS] = {0, 1, 2}, width = COLUMNS;
-    guint first = 0;
-    for (guint i = 0; i < rows->len && !first; i++) {
-        if (read_header(rows->pdata[i], places)) {
-            first = i + 1;
-            width = (int)g_strv_length(rows->pdata[i]);
-        }
-    }
-    for (guint i = first; i < rows->len; i++) {
-        if (!read_row(hosts, rows->pdata[i], places, width, error)) {
-            g_autofree char *row = g_strjoinv(",", rows->pdata[i]);
+    guint header = find_header(rows);
+    bool headed = header < rows->len;
+    int places[COLUMNS] = {0, 1, 2};
+    int width = headed ? (int)g_strv_length(rows->pdata[header]) : COLUMNS;
+    for (guint i = headed ? header : 0; i < rows->len; i++) {
+        char **cells = rows->pdata[i];
+        if (i == header
+                ? !read_header(cells, places, error)
+                : !is_blank(cells) && !read_row(hosts, cells, places, width, headed, error)) {
+            g_autofree char *row = g_strjoinv(",", cells);
             return error_prefix(error, "%s: in the row '%.100s'", path, row);
         }
     }

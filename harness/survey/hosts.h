@@ -16,7 +16,8 @@ struct host {
     double price;      /* per hour; 0 for none */
 };
 
-/* An array of struct host, from names between commas or from the path of a CSV file. */
+/* An array of struct host, from names between commas or from the path of a CSV file, as
+ * docs/surveys.md describes them. */
 GArray *hosts_parse(const char *list, struct error *error);
 
 /* Fails on a login that a shell could mistake, or that the array has already. */

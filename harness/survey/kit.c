@@ -7,6 +7,7 @@
 #include "run_shard.h"
 #include "support/json_file.h"
 #include "support/output_file.h"
+#include "support/text.h"
 
 struct gathering {
     GHashTable *inputs;
@@ -24,7 +25,7 @@ static bool list_buffers(const char *gltf, GPtrArray *names, struct error *error
             continue;
         char *name = g_uri_unescape_string(uri, NULL);
         g_ptr_array_add(names, name ? name : g_strdup(uri));
-        if (strstr(names->pdata[names->len - 1], "../"))
+        if (strstr(name ? name : uri, "../"))
             return FAIL(error,
                         "%s: the buffer %s is outside its folder; use `skinlab convert` first",
                         gltf, uri);
@@ -42,31 +43,21 @@ static bool list_files(const char *path, const char *folder, GPtrArray *names, s
     }
     const char *known[] = {"mesh.obj", "weights.json", "inverse_bind.json", "pose.json",
                            "rig.json"};
-    for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
-        g_autofree char *file = g_build_filename(folder, known[i], NULL);
-        if (g_file_test(file, G_FILE_TEST_EXISTS))
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        if (g_file_test(phrase("%s/%s", folder, known[i]), G_FILE_TEST_EXISTS))
             g_ptr_array_add(names, g_strdup(known[i]));
-    }
     return true;
-}
-
-static GMappedFile *map_source(const char *path, struct error *error)
-{
-    g_autoptr(GError) cause = NULL;
-    GMappedFile *file = g_mapped_file_new(path, FALSE, &cause);
-    if (!file)
-        error_set(error, "%s", cause->message);
-    return file;
 }
 
 static bool hash_files(const char *folder, const GPtrArray *names, GChecksum *hash,
                        struct error *error)
 {
     for (guint i = 0; i < names->len; i++) {
-        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        g_autoptr(GMappedFile) file = map_source(path, error);
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(GMappedFile) file =
+            g_mapped_file_new(phrase("%s/%s", folder, (char *)names->pdata[i]), FALSE, &cause);
         if (!file)
-            return false;
+            return FAIL(error, "%s", cause->message);
         g_checksum_update(hash, (guchar *)g_mapped_file_get_contents(file),
                           (gssize)g_mapped_file_get_length(file));
     }
@@ -105,25 +96,20 @@ GHashTable *kit_gather(struct plan *plan, struct error *error)
 static bool copy_file(const char *source, const char *folder, const char *place,
                       struct error *error)
 {
-    g_autofree char *path = g_build_filename(folder, place, NULL);
+    const char *path = phrase("%s/%s", folder, place);
     g_autofree char *parent = g_path_get_dirname(path);
-    g_autoptr(GMappedFile) file = map_source(source, error);
-    if (!file || !make_folder(parent, error))
-        return false;
-    const char *bytes = g_mapped_file_get_contents(file);
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents_full(
-               path, bytes ? bytes : "", (gssize)g_mapped_file_get_length(file),
-               G_FILE_SET_CONTENTS_NONE,
-               g_file_test(source, G_FILE_TEST_IS_EXECUTABLE) ? 0777 : 0666, &cause) ||
-           FAIL(error, "%s", cause->message);
+    g_autofree char *printed =
+        make_folder(parent, error)
+            ? process_output(phrase("cp -f -- %s %s", quoted(source), quoted(path)), error)
+            : NULL;
+    return printed;
 }
 
 /* ldd prints "NAME => PATH (0x...)" for a library and "PATH (0x...)" for the loader, whose copy is
  * called skinlab so that `top` shows that. */
 static bool copy_libraries(const char *program, const char *runner, struct error *error)
 {
-    g_autofree char *text = process_output((const char *[]){"ldd", program, NULL}, error);
+    g_autofree char *text = process_output(phrase("ldd %s", quoted(program)), error);
     if (!text)
         return false;
     g_autoptr(GRegex) line =
@@ -146,8 +132,8 @@ static bool write_runner(const struct survey *survey, const char *kit, GHashTabl
 {
     struct utsname system;
     uname(&system);
-    g_autofree char *runner = g_strdup_printf("%s/runner-%s", kit, system.machine);
-    g_autofree char *self = g_strdup_printf("/proc/%d/exe", getpid());
+    const char *runner = phrase("%s/runner-%s", kit, system.machine);
+    const char *self = phrase("/proc/%d/exe", getpid());
     if (!copy_file(self, runner, "skinlab", error) || !copy_libraries(self, runner, error))
         return false;
     const cJSON *plugin;
@@ -163,21 +149,19 @@ static bool write_runner(const struct survey *survey, const char *kit, GHashTabl
 
 bool kit_exists(const struct survey *survey)
 {
-    g_autofree char *script = g_build_filename(survey->folder, "kit", "run-shard", NULL);
-    return g_file_test(script, G_FILE_TEST_EXISTS);
+    return g_file_test(phrase("%s/kit/run-shard", survey->folder), G_FILE_TEST_EXISTS);
 }
 
 bool kit_write(const struct survey *survey, GHashTable *inputs, struct error *error)
 {
-    g_autofree char *kit = g_build_filename(survey->folder, "kit", NULL);
+    const char *kit = phrase("%s/kit", survey->folder);
     GHashTableIter files;
     g_hash_table_iter_init(&files, inputs);
     for (void *place, *source; g_hash_table_iter_next(&files, &place, &source);)
         if (!copy_file(source, kit, place, error))
             return false;
-    g_autofree char *plan = g_build_filename(kit, "plan.json", NULL);
-    g_autofree char *script = g_build_filename(kit, "run-shard", NULL);
     /* The script comes last, and so marks a whole kit. */
-    return write_runner(survey, kit, inputs, error) && json_write_file(plan, survey->plan, error) &&
-           output_write(script, RUN_SHARD, strlen(RUN_SHARD), error);
+    return write_runner(survey, kit, inputs, error) &&
+           json_write_file(phrase("%s/plan.json", kit), survey->plan, error) &&
+           output_write(phrase("%s/run-shard", kit), RUN_SHARD, strlen(RUN_SHARD), error);
 }

@@ -1,6 +1,7 @@
 /* From shards to one result file per machine. */
 #include "harness/results/results.h"
 #include "harness/survey/survey.h"
+#include "support/text.h"
 
 static void describe_host(struct results *results, const struct survey *survey,
                           const struct team *team, const char *name)
@@ -10,14 +11,13 @@ static void describe_host(struct results *results, const struct survey *survey,
                           team->hosts->len > 1 || (!team->hosts->len && survey->via == VIA_SLURM));
     for (guint i = 0; i < team->hosts->len; i++) {
         const struct host *host = &g_array_index(team->hosts, struct host, i);
-        if (strcmp(host->name, name) == 0 && host->price > 0)
+        if (host->name == name && host->price > 0)
             cJSON_AddNumberToObject(json, "price_per_hour", host->price);
     }
     results_set_info(results, "survey", json);
     if (*team->label)
         results_set_info(results, "label", cJSON_CreateString(team->label));
-    results_set_info(results, "partial",
-                     cJSON_CreateBool(team_shards_done(team) < team->shard_count));
+    results_set_info(results, "partial", cJSON_CreateBool(team->shards_done < team->shard_count));
 }
 
 /* Merges the shards from `first` on that have its host and its kind of machine, and marks them. */
@@ -28,7 +28,7 @@ static struct results *merge_alike(const struct team *team, size_t first, bool *
     g_autoptr(Results) all = results_create();
     for (size_t i = first; i < team->shard_count; i++) {
         const struct shard *shard = &team->shards[i];
-        if (merged[i] || !shard->file || strcmp(shard->host, host) != 0)
+        if (merged[i] || shard->host != host)
             continue;
         struct results *part = results_read(shard->file, error);
         if (!part)
@@ -42,9 +42,10 @@ static struct results *merge_alike(const struct team *team, size_t first, bool *
     return g_steal_pointer(&all);
 }
 
-static bool merge_team(const struct survey *survey, const struct team *team, const char *folder,
-                       GHashTable *taken, warning_sink *warn, struct error *error)
+static bool merge_team(const struct survey *survey, const struct team *team, GHashTable *taken,
+                       warning_sink *warn, struct error *error)
 {
+    const char *folder = phrase("%s/results", survey->folder);
     g_autofree bool *merged = g_new0(bool, team->shard_count);
     for (size_t i = 0; i < team->shard_count; i++) {
         const char *host = team->shards[i].host;
@@ -54,9 +55,9 @@ static bool merge_team(const struct survey *survey, const struct team *team, con
         if (!results || !make_folder(folder, error))
             return false;
         describe_host(results, survey, team, host);
-        char *path = g_strdup_printf("%s/%s.json", folder, host);
-        for (int n = 2; !g_hash_table_add(taken, path); n++)
-            path = g_strdup_printf("%s/%s~%d.json", folder, host, n);
+        const char *path = phrase("%s/%s.json", folder, host);
+        for (int n = 2; !g_hash_table_add(taken, (void *)path); n++)
+            path = phrase("%s/%s~%d.json", folder, host, n);
         if (!results_write(results, path, error))
             return false;
     }
@@ -65,10 +66,9 @@ static bool merge_team(const struct survey *survey, const struct team *team, con
 
 bool survey_merge(const struct survey *survey, warning_sink *warn, struct error *error)
 {
-    g_autofree char *folder = g_build_filename(survey->folder, "results", NULL);
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < survey->teams->len; i++)
-        if (!merge_team(survey, survey->teams->pdata[i], folder, taken, warn, error))
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < survey->team_count; i++)
+        if (!merge_team(survey, &survey->teams[i], taken, warn, error))
             return false;
     return true;
 }

@@ -11,16 +11,21 @@
 #define POLL_MICROSECONDS 10000
 #define LONGEST_POLL_MICROSECONDS 500000
 
-char *process_output(const char *const *arguments, struct error *error)
+const char *quoted(const char *text)
+{
+    g_autofree char *word = g_shell_quote(text);
+    return g_intern_string(word);
+}
+
+char *process_output(const char *command, struct error *error)
 {
     g_autofree char *output = NULL, *complaint = NULL;
     g_autoptr(GError) cause = NULL;
     int status;
-    if (g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-                     &complaint, &status, &cause) &&
+    if (g_spawn_command_line_sync(command, &output, &complaint, &status, &cause) &&
         g_spawn_check_wait_status(status, &cause))
         return g_steal_pointer(&output);
-    error_set(error, "%s failed: %s", arguments[0],
+    error_set(error, "%.*s failed: %s", (int)strcspn(command, " "), command,
               complaint && *complaint ? g_strstrip(complaint) : cause->message);
     return NULL;
 }
@@ -32,15 +37,17 @@ static void detach(G_GNUC_UNUSED void *context)
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-bool process_start(GArray *processes, const char *const *arguments, const char *folder,
-                   const char *log, struct error *error)
+bool process_start(GArray *processes, const char *command, const char *folder, const char *log,
+                   struct error *error)
 {
     int output = open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (output < 0)
         return FAIL(error, "cannot write %s: %s", log, g_strerror(errno));
     struct process process = {0};
     g_autoptr(GError) cause = NULL;
-    bool started = g_spawn_async_with_fds(folder, (char **)arguments, NULL,
+    g_auto(GStrv) arguments = NULL;
+    bool started = g_shell_parse_argv(command, NULL, &arguments, &cause) &&
+                   g_spawn_async_with_fds(folder, arguments, NULL,
                                           G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, detach,
                                           NULL, &process.id, -1, output, output, &cause);
     close(output);

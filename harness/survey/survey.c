@@ -9,6 +9,7 @@
 #include "harness/results/results.h"
 #include "support/guard.h"
 #include "support/json_file.h"
+#include "support/text.h"
 
 const char *const via_names[] = {"local", "slurm", "parallel", NULL};
 
@@ -71,7 +72,7 @@ static cJSON *to_json(const struct survey *survey)
 
 static bool read_folder(struct survey *survey, struct error *error)
 {
-    g_autofree char *path = g_build_filename(survey->folder, "survey.json", NULL);
+    const char *path = phrase("%s/survey.json", survey->folder);
     guard_allow_update(path);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_autofree char *id = g_uuid_string_random();
@@ -88,7 +89,7 @@ static bool read_folder(struct survey *survey, struct error *error)
 struct survey *survey_open(const char *folder, struct error *error)
 {
     g_autoptr(Survey) survey = g_new0(struct survey, 1);
-    survey->folder = g_strdup(folder);
+    survey->folder = g_intern_string(folder);
     survey->lock = -1;
     survey->hosts = g_array_new(FALSE, FALSE, sizeof(struct host));
     return read_folder(survey, error) ? g_steal_pointer(&survey) : NULL;
@@ -100,11 +101,9 @@ void survey_free(struct survey *survey)
         return;
     if (survey->lock >= 0)
         close(survey->lock);
-    if (survey->teams)
-        g_ptr_array_unref(survey->teams);
+    survey_forget_teams(survey);
     cJSON_Delete(survey->plan);
     g_array_unref(survey->hosts);
-    g_free(survey->folder);
     g_free(survey);
 }
 
@@ -127,16 +126,13 @@ bool survey_claim(struct survey *survey, struct error *error)
     survey->lock = open(survey->folder, O_RDONLY | O_CLOEXEC);
     if (lock_is_taken(survey->lock, LOCK_EX))
         return FAIL(error, "the survey in %s is running already", survey->folder);
-    g_autofree char *path = g_build_filename(survey->folder, "survey.json", NULL);
     g_autoptr(cJSON) json = to_json(survey);
-    return json_write_file(path, json, error);
+    return json_write_file(phrase("%s/survey.json", survey->folder), json, error);
 }
 
 bool survey_is_running(const struct survey *survey)
 {
-    if (survey->lock >= 0)
-        return false;
-    int folder = open(survey->folder, O_RDONLY | O_CLOEXEC);
+    int folder = survey->lock >= 0 ? -1 : open(survey->folder, O_RDONLY | O_CLOEXEC);
     if (folder < 0)
         return false;
     bool running = lock_is_taken(folder, LOCK_SH);

@@ -2,7 +2,7 @@
  *
  * A plan is cut into shards. A team is the hosts that run each shard once between them: one host,
  * or with `split` all that share a label. What is done is whatever has a whole result file, so
- * nothing else needs recording, and nothing is lost however a survey ends. */
+ * nothing else needs recording, and nothing is lost however a survey ends. Strings are interned. */
 #ifndef HARNESS_SURVEY_SURVEY_H
 #define HARNESS_SURVEY_SURVEY_H
 
@@ -22,25 +22,23 @@ enum via { VIA_LOCAL, VIA_SLURM, VIA_PARALLEL };
 extern const char *const via_names[];
 
 struct shard {
-    char *file;      /* its whole result, or NULL */
-    char *host;      /* that made that file */
-    char *log;       /* of the last try, or NULL if there was none */
-    bool finding;    /* a kernel was wrong, crashed or hung */
-    bool starved;    /* memory ran out in a case */
-    size_t measured; /* cases */
+    const char *file; /* its whole result, or NULL */
+    const char *host; /* that made that file */
+    const char *log;  /* of the last try, or NULL if there was none */
+    bool finding;     /* a kernel was wrong, crashed or hung */
+    bool starved;     /* memory ran out in a case */
+    size_t measured;  /* cases */
 };
 
 struct team {
-    char *name;
-    char *folder;
-    const char *label;
+    const char *name, *folder, *label;
     GArray *hosts;        /* of struct host; empty where Slurm chooses */
     struct shard *shards; /* shard K, counted from 1, is at K - 1 */
-    size_t shard_count;
+    size_t shard_count, shards_done;
 };
 
 struct survey {
-    char *folder;
+    const char *folder;
     int lock;
 
     /* As in survey.json. */
@@ -51,7 +49,8 @@ struct survey {
     GArray *hosts; /* of struct host; may be empty */
     cJSON *plan;   /* with paths from the kit's folder */
 
-    GPtrArray *teams; /* from survey_scan */
+    struct team *teams; /* from survey_scan */
+    size_t team_count;
 };
 
 /* What the folder holds; or, with no plan, a new survey if the folder is absent or empty. */
@@ -67,7 +66,7 @@ bool survey_is_running(const struct survey *survey);
 
 /* Forms the teams and finds what they have done. Changes no file. */
 void survey_scan(struct survey *survey);
-size_t team_shards_done(const struct team *team);
+void survey_forget_teams(struct survey *survey);
 
 /* The result files in a team's folder, whole or not. */
 size_t team_count_files(const struct team *team);

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "harness/platform/roofline.h"
+#include "harness/platform/limits.h"
 
 static const struct level first = {.bandwidth = {100, 100, 100, 100, 100, 75, 50}};
 static const struct level memory = {

@@ -24,6 +24,43 @@ EOF2
     diff <(jq '.benchmarks[].name' 100%a/results/n1.json) <(jq '.benchmarks[].name' 100%a/results/n2.json)
 }
 
+@test "Slurm: nodes outside the default partition run, alone or in a team, and no others do" {
+    need_program ip munged sbatch slurmctld slurmd
+    isolated <<'EOF2'
+start_slurm
+small_survey 0 alone --hosts n3
+scontrol update nodename=n1 state=drain reason=test
+small_survey 0 team --hosts n1,n3 --split
+SBATCH_PARTITION=usual small_survey 2 chosen --hosts n3
+EOF2
+    [ "$(echo {alone,team}/results/*)" = "alone/results/n3.json team/results/n3.json" ]
+    [ "$(cat team/shards/all/excluded-nodes)" = n2 ]
+    grep "node n1 is drained, and is left out" team.log
+    grep "no node n3 in SBATCH_PARTITION=usual" chosen.log
+}
+
+@test "Slurm: a node that is down, or goes down while shards are queued, does not hang a survey" {
+    need_program ip munged sbatch slurmctld slurmd
+    isolated <<'EOF2'
+start_slurm
+scontrol update nodename=n1 state=down reason=test
+sbatch --partition=special --nodelist=n3 --wrap 'sleep 600'
+eventually sh -c 'squeue -ht RUNNING | grep .'
+small_survey 1 survey --hosts 'n[1-3]' &
+eventually sh -c 'squeue -ht PENDING -o %k | grep -x n3'
+scontrol update nodename=n3 state=drain reason=test
+wait $!
+[ -z "$(squeue -ht PENDING)" ]
+scontrol update nodename=n2 state=down reason=test
+small_survey 1 any
+scontrol update nodename='n[1-2]' state=resume
+small_survey 0 survey --hosts 'n[1-2]'
+EOF2
+    grep "node n2 is down, and no other takes jobs" any.log
+    grep "node n3 is draining" survey/shards/n3/scheduler.log
+    [ "$(echo survey/results/*)" = "survey/results/n1.json survey/results/n2.json" ]
+}
+
 @test "GNU Parallel: a killed shard is run again, and a host that is down loses nothing" {
     need_program ip parallel rsync sshd
     printf '%s\n' host,label,price 127.0.0.2,a,0.5 root@127.0.0.3:22,a,0.5 127.0.0.4,a,1 >hosts.csv

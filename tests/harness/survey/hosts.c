@@ -56,6 +56,8 @@ static void a_file_reads_the_same_however_it_was_saved(G_GNUC_UNUSED void **stat
         "sep=;\nhostname;label;hourly price\na;big, fast;0,17 \xe2\x82\xac\nb;small;\n",
         "Our machines\n\nprice\tnotes\tnode\tlabel\n.17\tx\ta\tbig, fast\n\t\tb\tsmall\n",
         "# spare, for now\na,\"big, fast\",1.7E-01\n# c,gone\nb,small\n",
+        "cost centre,host,label,Price ($/h)\n4711,a,\"big, fast\",0.17\n4712,b,small\n",
+        "Fleet\n#host,price per month,label,cost per hour\na,120,\"big, fast\",0.17\nb,,small\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autofree char *text = describe_file(files[i]);
@@ -63,10 +65,35 @@ static void a_file_reads_the_same_however_it_was_saved(G_GNUC_UNUSED void **stat
     }
 }
 
-static void a_machine_called_node_is_no_header(G_GNUC_UNUSED void **state)
+static void no_header_or_total_becomes_a_host(G_GNUC_UNUSED void **state)
 {
-    assert_mentions(describe_file("a,old\nnode,new\n"), "a|a|old|0;node|node|new|0;");
-    assert_mentions(describe_file("a,old\nhost,low-cost,1\n"), "a|a|old|0;host|host|low-cost|1;");
+    const char *files[] = {
+        "Hostname,Instance type\na,big\n",
+        "Fleet\nHost,Type\na,big\n",
+        "Server,Type\na,big\n",
+        "Box,Label\na,big\n",
+        "host,label,price\na,big,1\nTotal,,1\n",
+        "a,big,1\nSUM:,,1\n",
+        "host,label\na,big\nhost,label\nb,small\n",
+        "a\nnode\nb\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        assert_mentions(describe_file(files[i]), "looks like a header or a total");
+}
+
+static void machines_may_have_such_names(G_GNUC_UNUSED void **state)
+{
+    assert_mentions(describe_file("host,label\nnode,low-cost\nme@total,x\n"),
+                    "node|node|low-cost|0;me@total|total|x|0;");
+    assert_mentions(describe("node,total"), "node|node||0;total|total||0;");
+    g_autofree char *text = describe_file("# nodes\nOur machines\nHost name,\nnode\n");
+    assert_string_equal(text, "node|node||0;");
+}
+
+static void a_column_that_may_be_the_price_is_not_guessed(G_GNUC_UNUSED void **state)
+{
+    assert_mentions(describe_file("host,label,cost centre\na,x,4711\n"), "column 'cost centre'");
+    assert_mentions(describe_file("host,cost,price\na,1,2\n"), "'cost' and 'price' mean the same");
 }
 
 static void what_is_unclear_is_refused_with_its_row(G_GNUC_UNUSED void **state)
@@ -93,7 +120,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_list_takes_users_ports_and_this_machine),
         cmocka_unit_test(a_file_reads_the_same_however_it_was_saved),
-        cmocka_unit_test(a_machine_called_node_is_no_header),
+        cmocka_unit_test(no_header_or_total_becomes_a_host),
+        cmocka_unit_test(machines_may_have_such_names),
+        cmocka_unit_test(a_column_that_may_be_the_price_is_not_guessed),
         cmocka_unit_test(what_is_unclear_is_refused_with_its_row),
         cmocka_unit_test(a_host_cannot_hold_shell_or_options),
     };

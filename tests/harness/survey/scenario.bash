@@ -54,7 +54,7 @@ start_slurm() {
     ip link set lo up
     ip address add 127.0.0.2/8 dev lo
     mount -t tmpfs none /run
-    mkdir -p /run/slurm/{state,n1,n2}
+    mkdir -p /run/slurm/{state,n1,n2,n3}
     export SLURM_CONF=/run/slurm/slurm.conf
     cat >$SLURM_CONF <<'CONF'
 ClusterName=test
@@ -68,8 +68,9 @@ StateSaveLocation=/run/slurm/state
 SlurmdSpoolDir=/run/slurm/%n
 SlurmctldPidFile=/run/slurm/controller.pid
 SlurmdPidFile=/run/slurm/%n.pid
-NodeName=n[1-2] NodeHostname=localhost NodeAddr=127.0.0.1 Port=[17001-17002] CPUs=1
-PartitionName=all Nodes=ALL Default=YES
+NodeName=n[1-3] NodeHostname=localhost NodeAddr=127.0.0.1 Port=[17001-17003] CPUs=1
+PartitionName=usual Nodes=n[1-2] Default=YES
+PartitionName=special Nodes=n[2-3]
 CONF
     mungekey -c -k /run/slurm/munge.key
     munged -F --{key-file=/run/slurm/munge.key,socket=/run/slurm/munge.socket} \
@@ -77,13 +78,23 @@ CONF
     eventually test -S /run/slurm/munge.socket
     slurmctld -D &>>daemons.log &
     eventually grep -q 'Running as primary' daemons.log
-    slurmd -D -N n1 &>>daemons.log &
-    slurmd -D -N n2 &>>daemons.log &
-    eventually both_nodes_are_idle
+    for node in n1 n2 n3; do
+        slurmd -D -N $node &>>daemons.log &
+    done
+    eventually all_nodes_are_idle
 }
 
-both_nodes_are_idle() {
-    [[ $(sinfo -ho '%t %D') == "idle 2" ]]
+all_nodes_are_idle() {
+    [[ $(sinfo -ho '%t %D') == "idle 3" ]]
+}
+
+# small_survey STATUS FOLDER FLAG...: of two shards, through Slurm. All it says goes to FOLDER.log.
+small_survey() {
+    local status=0
+    timeout 200 skinlab survey run "${@:2}" --via slurm --dataset tube:vertices=10..40 --kernel auto \
+        --repetitions 2 --min-time 0.0001 &>"$2.log" || status=$?
+    cat "$2.log"
+    [ $status = "$1" ]
 }
 
 # A host with an empty home, which sees neither the build, nor this folder's files, nor hwloc.

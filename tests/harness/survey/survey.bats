@@ -120,3 +120,20 @@ copy_fixture() {
     run -2 skinlab survey run survey
     contains "$output" "no case to run"
 }
+
+@test "a team on a Slurm cluster of 20,000 nodes excludes each other node once" {
+    mkdir bin
+    cat >bin/sinfo <<'SCRIPT'
+#!/bin/sh
+seq -f 'compute-%g usual* up idle' 20000
+seq -f 'compute-%g long up idle' 20000
+SCRIPT
+    printf '#!/bin/sh\necho "$*" >arguments\n' >bin/sbatch
+    chmod +x bin/*
+    ln -s /bin/true bin/scancel
+    ln -s /bin/true bin/squeue
+    PATH=$PWD/bin:$PATH run -1 skinlab survey run survey --via slurm --hosts compute-1,compute-2 \
+        --split "${SMALL[@]}"
+    contains "$(cat survey/arguments)" "--partition=usual --exclude=shards/all/excluded-nodes "
+    diff <(seq -f compute-%g 3 20000) survey/shards/all/excluded-nodes
+}
