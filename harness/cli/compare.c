@@ -5,15 +5,17 @@
 
 #include "harness/cli/cli.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/gate.h"
 #include "harness/compare/calibrate.h"
+#include "harness/compare/comparison_json.h"
 #include "harness/compare/files.h"
 #include "harness/compare/formats.h"
 #include "support/json_file.h"
 #include "support/output_file.h"
 #include "support/watchdog.h"
 
-#define DEFAULT_THRESHOLD 1
-#define DEFAULT_BUDGET 2
+#define DEFAULT_BIND_THRESHOLD 50
+#define DEFAULT_BYTES_THRESHOLD 25
 #define DEFAULT_NOISE_FLOOR 5
 #define DEFAULT_TRIALS 20
 
@@ -22,7 +24,7 @@ enum output { OUTPUT_JSON, OUTPUT_MARKDOWN, OUTPUT_JUNIT, OUTPUT_COUNT };
 static struct {
     char *outputs[OUTPUT_COUNT];
     char *labels[SIDES];
-    char *threshold, *budget, *noise_floor, *trials;
+    char *threshold, *bind_threshold, *bytes_threshold, *precision, *budget, *noise_floor, *trials;
     char **allow;
     gboolean force, calibrate;
     struct selection selection;
@@ -31,8 +33,14 @@ static struct {
 static const GOptionEntry flags[] = {
     {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &given.threshold,
      "The change that matters; by default 1", "PERCENT"},
+    {"bind-threshold", 0, 0, G_OPTION_ARG_FILENAME, &given.bind_threshold,
+     "The growth of bind's time that fails; by default 50", "PERCENT"},
+    {"bytes-threshold", 0, 0, G_OPTION_ARG_FILENAME, &given.bytes_threshold,
+     "The growth of the bound mesh that fails; by default 25", "PERCENT"},
+    {"precision", 0, 0, G_OPTION_ARG_FILENAME, &given.precision,
+     "Go on until each interval is no wider than this", "PERCENT"},
     {"budget", 0, 0, G_OPTION_ARG_FILENAME, &given.budget,
-     "The most time for one case; by default 2", "SECONDS"},
+     "The most time for one case; by default 30", "SECONDS"},
     {"allow", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.allow,
      "Accept a slowdown of these kernels or cases; one per flag", "GLOB"},
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.outputs[OUTPUT_JSON], "Write JSON", "FILE"},
@@ -64,6 +72,7 @@ static bool check_flags(enum form form, struct error *error)
         bool misplaced;
     } own[] = {
         {"budget", given.budget && files},
+        {"precision", given.precision && files},
         {"noise-floor", given.noise_floor && !files},
         {"trials", given.trials && !calibration},
         {"allow", given.allow && calibration},
@@ -80,8 +89,6 @@ static bool check_flags(enum form form, struct error *error)
         if (given.selection.values[flag] && flag != SELECT_KERNEL)
             return FAIL(error, "--%s does not go with %s; --kernel chooses among their cases",
                         selection_flag_name(flag), form_names[form]);
-    if (given.selection.values[SELECT_REPETITIONS] || given.selection.values[SELECT_MIN_TIME])
-        cli_warn("--repetitions and --min-time have no effect here; --budget limits the time");
     for (int output = 0; output < OUTPUT_COUNT; output++)
         if (given.outputs[output] && !output_check(given.outputs[output], error))
             return false;
@@ -135,7 +142,8 @@ static bool compare_files(struct comparison *comparison, struct error *error)
     }
     for (int side = BASE; side < SIDES; side++)
         if (cJSON_IsTrue(results_info(files[side], "partial")))
-            cli_warn("%s is from an interrupted run, and lacks cases", comparison->labels[side]);
+            cli_warn("%s is from an interrupted run; skinlab run --resume finishes it",
+                     comparison->labels[side]);
     g_auto(GStrv) globs = selection_list(&given.selection, SELECT_KERNEL);
     files_compare(files, *globs ? globs : NULL, comparison);
     for (char **glob = globs; *glob; glob++)
@@ -144,28 +152,9 @@ static bool compare_files(struct comparison *comparison, struct error *error)
     return true;
 }
 
-static void show_progress(const char *what, size_t done, size_t total)
-{
-    if (!isatty(STDERR_FILENO))
-        return;
-    fputs("\r\033[K", stderr);
-    if (done < total)
-        fprintf(stderr, "%zu of %zu: %.60s", done + 1, total, what);
-}
-
-/* A gate should be quick, so with no dataset it takes one and not the preset of `run`. */
-static struct plan *make_plan(struct error *error)
-{
-    char ***values = given.selection.values;
-    if (!values[SELECT_DATASET] && !values[SELECT_PRESET] && !values[SELECT_PLAN])
-        values[SELECT_DATASET] = g_strsplit("humanoid", " ", 1);
-    watchdog_catch_interrupts();
-    return plan_from_selection(&given.selection, error);
-}
-
 static bool compare_live(enum form form, struct comparison *comparison, struct error *error)
 {
-    g_autoptr(Plan) plan = make_plan(error);
+    g_autoptr(Plan) plan = gate_plan(&given.selection, error);
     g_auto(Pairing) pairing = {0};
     if (!plan ||
         !(form == FORM_KERNELS ? pairing_of_kernels(&pairing, comparison->labels, plan, error)
@@ -175,9 +164,9 @@ static bool compare_live(enum form form, struct comparison *comparison, struct e
         cli_warn("one kernel blends linearly and the other dual quaternions: their jobs differ");
     struct topology *topology = topology_load(error);
     bool compared =
-        topology && live_compare(&(struct live){plan, &pairing, topology, cli_warn, show_progress},
+        topology && live_compare(&(struct live){plan, &pairing, topology, cli_warn, gate_progress},
                                  comparison, error);
-    show_progress("", 0, 0);
+    gate_progress("", 0, 0);
     topology_free(topology);
     return compared;
 }
@@ -186,9 +175,6 @@ static int finish(const struct comparison *comparison)
 {
     static char *(*const formats[OUTPUT_COUNT])(const struct comparison *) = {
         comparison_json, comparison_markdown, comparison_junit};
-    static const int exit_codes[] = {[OUTCOME_PASS] = EXIT_FINE,
-                                     [OUTCOME_UNDECIDED] = EXIT_UNDECIDED,
-                                     [OUTCOME_FAIL] = EXIT_FINDING};
     const struct compared_case *first = comparison_case(comparison, 0);
     if (!first)
         return cli_error(comparison->partial ? "interrupted" : "no case to compare");
@@ -201,10 +187,14 @@ static int finish(const struct comparison *comparison)
             cli_warn("--allow '%s' matches no kernel or case%s", *glob,
                      strchr(*glob, ',') ? "; give one pattern per flag" : "");
 
-    g_autofree char *table = comparison_table(comparison);
-    fputs(table, stdout);
+    const struct compared_case *compared;
+    for (size_t i = 0; (compared = comparison_case(comparison, i)); i++)
+        if (compared->change.high - compared->change.low > comparison->rules.precision)
+            cli_warn("%s: --budget ran out before --precision was reached", compared->keys.name);
+
+    comparison_print(comparison, stdout);
     fflush(stdout);
-    int code = exit_codes[comparison_outcome(comparison)];
+    int code = gate_exit_code(comparison_outcome(comparison));
     for (int output = 0; output < OUTPUT_COUNT; output++) {
         struct error error;
         g_autofree char *text = given.outputs[output] ? formats[output](comparison) : NULL;
@@ -214,37 +204,28 @@ static int finish(const struct comparison *comparison)
     return code;
 }
 
-static bool calibrate(double threshold, double budget, struct error *error)
+static bool calibrate(struct rules rules, struct error *error)
 {
     size_t trials = cli_count("--trials", given.trials, 1, 1000000, DEFAULT_TRIALS);
     if (!given.selection.values[SELECT_KERNEL] && !given.selection.values[SELECT_PLAN])
         given.selection.values[SELECT_KERNEL] = g_strsplit("auto", " ", 1);
-    g_autoptr(Plan) plan = make_plan(error);
+    g_autoptr(Plan) plan = gate_plan(&given.selection, error);
     struct topology *topology = plan ? topology_load(error) : NULL;
-    struct calibration calibration = calibration_start(threshold, budget);
+    struct calibration calibration = calibration_start(rules);
     bool fine = topology;
     for (size_t trial = 0; fine && trial < trials && !watchdog_interrupted(); trial++) {
-        show_progress("trials", trial, trials);
+        gate_progress("trials", trial, trials);
         fine = calibration_add_trial(
             &calibration, (struct live){plan, NULL, topology, ignore_warning, NULL}, error);
     }
-    show_progress("", 0, 0);
+    gate_progress("", 0, 0);
     topology_free(topology);
     if (!fine)
         return false;
-    g_autofree char *table = calibration_table(&calibration);
-    fputs(table, stdout);
+    calibration_print(&calibration, stdout);
     g_autoptr(cJSON) json = calibration_json(&calibration);
     const char *path = given.outputs[OUTPUT_JSON];
     return !path || json_write_file(path, json, error);
-}
-
-/* People type the sign too. */
-static double read_percent(const char *flag, char *text, double fallback)
-{
-    if (text && g_str_has_suffix(text, "%"))
-        text[strlen(text) - 1] = '\0';
-    return cli_number(flag, text, 0, 10000, fallback);
 }
 
 int command_compare(int argc, char **argv)
@@ -261,16 +242,23 @@ int command_compare(int argc, char **argv)
         return cli_error("give BASE and NEW (two libraries, kernel names or result files), or "
                          "--calibrate without them");
     g_auto(Comparison) comparison = {
-        .threshold =
-            read_percent("--threshold", given.threshold, given.calibrate ? NAN : DEFAULT_THRESHOLD),
-        .budget = cli_number("--budget", given.budget, 0, 86400, DEFAULT_BUDGET),
-        .noise_floor = read_percent("--noise-floor", given.noise_floor, DEFAULT_NOISE_FLOOR),
+        .rules =
+            {
+                .threshold = gate_percent("--threshold", given.threshold,
+                                          given.calibrate ? NAN : DEFAULT_THRESHOLD),
+                .bind_threshold =
+                    gate_percent("--bind-threshold", given.bind_threshold, DEFAULT_BIND_THRESHOLD),
+                .bytes_threshold = gate_percent("--bytes-threshold", given.bytes_threshold,
+                                                DEFAULT_BYTES_THRESHOLD),
+                .precision = gate_percent("--precision", given.precision, INFINITY),
+                .budget = cli_number("--budget", given.budget, 0, 86400, DEFAULT_BUDGET),
+            },
+        .noise_floor = gate_percent("--noise-floor", given.noise_floor, DEFAULT_NOISE_FLOOR),
         .allow = given.allow,
     };
     struct error error;
     if (given.calibrate)
-        return check_flags(FORM_CALIBRATION, &error) &&
-                       calibrate(comparison.threshold, comparison.budget, &error)
+        return check_flags(FORM_CALIBRATION, &error) && calibrate(comparison.rules, &error)
                    ? EXIT_FINE
                    : cli_error("%s", error.message);
 
@@ -280,6 +268,8 @@ int command_compare(int argc, char **argv)
     if (!find_form(comparison.labels, &form, &error) || !check_flags(form, &error))
         return cli_error("%s", error.message);
     comparison.paired = form != FORM_FILES;
+    comparison.rules.speed_excuses_bind =
+        form == FORM_KERNELS && !given.bind_threshold && !given.bytes_threshold;
     if (!(comparison.paired ? compare_live(form, &comparison, &error)
                             : compare_files(&comparison, &error)))
         return cli_error("%s", error.message);

@@ -4,6 +4,7 @@ skinlab_sources = files(
   'compare.c',
   'convert.c',
   'export.c',
+  'gate.c',
   'generate.c',
   'info.c',
   'kernels.c',

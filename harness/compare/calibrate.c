@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "harness/compare/formats.h"
+#include "harness/compare/comparison_json.h"
+#include "support/columns.h"
 
 /* meson.build makes a plugin for each. */
 static const int extra_percents[CALIBRATION_TRUTHS] = {0, 1, 2, 5};
@@ -10,12 +11,12 @@ static const int extra_percents[CALIBRATION_TRUTHS] = {0, 1, 2, 5};
 /* How often a slowdown must be caught for the machine to count as resolving it. */
 #define RESOLVED_FRACTION 0.9
 
-struct calibration calibration_start(double threshold, double budget)
+struct calibration calibration_start(struct rules rules)
 {
-    struct calibration calibration = {.budget = budget};
+    struct calibration calibration = {.rules = rules};
     for (int i = 0; i < CALIBRATION_TRUTHS; i++) {
         calibration.rows[i].extra_percent = extra_percents[i];
-        calibration.rows[i].threshold = !isnan(threshold)        ? threshold
+        calibration.rows[i].threshold = !isnan(rules.threshold)  ? rules.threshold
                                         : extra_percents[i] == 1 ? 0.5
                                                                  : 1;
     }
@@ -36,12 +37,13 @@ static char *plugin_path(int extra_percent)
     return g_build_filename(installed, name, NULL);
 }
 
-static bool add_cases(struct calibration_row *row, struct live live, double budget,
+static bool add_cases(struct calibration_row *row, struct live live, struct rules rules,
                       struct error *error)
 {
     g_autofree char *base = plugin_path(0), *new = plugin_path(row->extra_percent);
     g_auto(Pairing) pairing = {0};
-    g_auto(Comparison) comparison = {.threshold = row->threshold, .budget = budget};
+    rules.threshold = row->threshold;
+    g_auto(Comparison) comparison = {.rules = rules};
     live.pairing = &pairing;
     if (!pairing_of_libraries(&pairing, (const char *[]){base, new}, live.plan, error) ||
         !live_compare(&live, &comparison, error))
@@ -63,15 +65,15 @@ static bool add_cases(struct calibration_row *row, struct live live, double budg
 bool calibration_add_trial(struct calibration *calibration, struct live live, struct error *error)
 {
     for (int i = 0; i < CALIBRATION_TRUTHS; i++)
-        if (!add_cases(&calibration->rows[i], live, calibration->budget, error))
+        if (!add_cases(&calibration->rows[i], live, calibration->rules, error))
             return false;
     return true;
 }
 
 static size_t false_alarms(const struct calibration *calibration)
 {
-    const size_t *verdicts = calibration->rows[0].verdicts;
-    return verdicts[VERDICT_SLOWER] + verdicts[VERDICT_FASTER];
+    const size_t *counts = calibration->rows[0].verdicts;
+    return counts[VERDICT_SLOWER] + counts[VERDICT_LARGER] + counts[VERDICT_FASTER];
 }
 
 /* The least slowdown that is caught, as every greater one is; or 0. */
@@ -86,42 +88,40 @@ static int resolved_percent(const struct calibration *calibration)
     return least;
 }
 
-char *calibration_table(const struct calibration *calibration)
+/* Those that extra work can get. */
+static const enum verdict verdicts[] = {VERDICT_SLOWER, VERDICT_UNDECIDED, VERDICT_FASTER,
+                                        VERDICT_SAME};
+
+void calibration_print(const struct calibration *calibration, FILE *stream)
 {
-    GString *text = g_string_new("truth          threshold  measured  slower  undecided  faster  "
-                                 "same  seconds per case\n");
+    struct columns *columns = columns_create(
+        "truth\t>threshold\t>measured\t>slower\t>undecided\t>faster\t>same\t>seconds per case");
     for (int i = 0; i < CALIBRATION_TRUTHS && calibration->rows[i].cases; i++) {
         const struct calibration_row *row = &calibration->rows[i];
-        g_autofree char *truth = row->extra_percent
-                                     ? g_strdup_printf("%d%% more work", row->extra_percent)
-                                     : g_strdup("same code");
-        g_string_append_printf(text, "%-13s  %8g%%  %+7.2f%%  %6zu  %9zu  %6zu  %4zu  %16.2f\n",
-                               truth, row->threshold, row->total_change / (double)row->cases,
-                               row->verdicts[VERDICT_SLOWER], row->verdicts[VERDICT_UNDECIDED],
-                               row->verdicts[VERDICT_FASTER], row->verdicts[VERDICT_SAME],
-                               row->total_seconds / (double)row->cases);
+        columns_cell(columns, row->extra_percent ? "%d%% more work" : "same code",
+                     row->extra_percent);
+        columns_cell(columns, "%g%%", row->threshold);
+        columns_cell(columns, "%+.2f%%", row->total_change / (double)row->cases);
+        for (size_t v = 0; v < G_N_ELEMENTS(verdicts); v++)
+            columns_cell(columns, "%zu", row->verdicts[verdicts[v]]);
+        columns_cell(columns, "%.2f", row->total_seconds / (double)row->cases);
     }
-    g_string_append_printf(text, "\nFalse alarms on the same code: %zu of %zu.\n",
-                           false_alarms(calibration), calibration->rows[0].cases);
-    int resolved = resolved_percent(calibration);
-    if (resolved)
-        g_string_append_printf(text,
-                               "This machine detects a slowdown of %d%% in at least %g%% of "
-                               "cases, with --budget %g.\n",
-                               resolved, 100 * RESOLVED_FRACTION, calibration->budget);
+    columns_print(columns, "", stream);
+    fprintf(stream,
+            "\nFalse alarms on the same code: %zu of %zu.\nWith --budget %g this machine detects ",
+            false_alarms(calibration), calibration->rows[0].cases, calibration->rules.budget);
+    if (resolved_percent(calibration))
+        fprintf(stream, "a slowdown of %d%% in at least %g%% of cases.\n",
+                resolved_percent(calibration), 100 * RESOLVED_FRACTION);
     else
-        g_string_append_printf(text,
-                               "This machine detects none of these slowdowns reliably with "
-                               "--budget %g: raise it, or choose smaller cases.\n",
-                               calibration->budget);
-    return g_string_free(text, FALSE);
+        fputs("none of these slowdowns reliably: raise it, or choose smaller cases.\n", stream);
 }
 
 cJSON *calibration_json(const struct calibration *calibration)
 {
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "format", COMPARISON_FORMAT);
-    cJSON_AddNumberToObject(json, "budget_seconds", calibration->budget);
+    cJSON_AddNumberToObject(json, "budget_seconds", calibration->rules.budget);
     cJSON_AddNumberToObject(json, "false_alarms", (double)false_alarms(calibration));
     if (resolved_percent(calibration))
         cJSON_AddNumberToObject(json, "resolved_percent", resolved_percent(calibration));
@@ -134,8 +134,9 @@ cJSON *calibration_json(const struct calibration *calibration)
         cJSON_AddNumberToObject(entry, "threshold_percent", row->threshold);
         cJSON_AddNumberToObject(entry, "change_percent", row->total_change / (double)row->cases);
         cJSON_AddNumberToObject(entry, "seconds", row->total_seconds / (double)row->cases);
-        for (int verdict = VERDICT_SLOWER; verdict <= VERDICT_SAME; verdict++)
-            cJSON_AddNumberToObject(entry, verdict_names[verdict], (double)row->verdicts[verdict]);
+        for (size_t v = 0; v < G_N_ELEMENTS(verdicts); v++)
+            cJSON_AddNumberToObject(entry, verdict_names[verdicts[v]],
+                                    (double)row->verdicts[verdicts[v]]);
     }
     return json;
 }

@@ -3,6 +3,8 @@
 #ifndef HARNESS_COMPARE_CALIBRATE_H
 #define HARNESS_COMPARE_CALIBRATE_H
 
+#include <stdio.h>
+
 #include "harness/compare/live.h"
 
 #define CALIBRATION_TRUTHS 4
@@ -15,18 +17,17 @@ struct calibration_row {
 };
 
 struct calibration {
-    double budget;
+    struct rules rules;
     struct calibration_row rows[CALIBRATION_TRUTHS];
 };
 
 /* With a `threshold` of NaN it is the default, and half of that for the least slowdown. */
-struct calibration calibration_start(double threshold, double budget);
+struct calibration calibration_start(struct rules rules);
 
 /* Runs the plan once for each truth. `live` needs no pairing. */
 bool calibration_add_trial(struct calibration *calibration, struct live live, struct error *error);
 
-/* For g_free. */
-char *calibration_table(const struct calibration *calibration);
+void calibration_print(const struct calibration *calibration, FILE *stream);
 cJSON *calibration_json(const struct calibration *calibration);
 
 #endif

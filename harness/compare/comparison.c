@@ -3,23 +3,36 @@
 #include <fnmatch.h>
 #include <math.h>
 
-const char *const side_names[SIDES] = {"BASE", "NEW"};
-const char *const verdict_names[VERDICT_COUNT] = {"wrong",  "missing", "slower", "undecided",
-                                                  "faster", "same",    "skipped"};
+#include "support/text.h"
 
-struct compared_case *comparison_add(struct comparison *comparison, const struct case_keys *keys)
+/* Growth below these is not felt, whatever share of a small mesh's figures it is. */
+#define LEAST_BIND_GROWTH_NS 1e6
+#define LEAST_BYTES_GROWTH 16384
+
+const char *const side_names[SIDES] = {"BASE", "NEW"};
+const char *const verdict_names[VERDICT_COUNT + 1] = {"wrong",     "missing", "slower", "larger",
+                                                      "undecided", "faster",  "same",   "skipped"};
+const char *const outcome_names[] = {"pass", "undecided", "fail"};
+
+struct compared_case compared_case_start(const struct case_keys *keys)
 {
-    struct compared_case compared = {
+    return (struct compared_case){
         .keys = *keys,
         .verdict = VERDICT_UNDECIDED,
         .reason = "",
         .change = {NAN, NAN, NAN},
+        .bind_change = {NAN, NAN, NAN},
         .ns_per_vertex = {NAN, NAN},
+        .bind_ns = {NAN, NAN},
+        .bound_bytes = {NAN, NAN},
     };
+}
+
+void comparison_add(struct comparison *comparison, const struct compared_case *compared)
+{
     if (!comparison->cases)
-        comparison->cases = g_array_new(FALSE, FALSE, sizeof compared);
-    g_array_append_val(comparison->cases, compared);
-    return &g_array_index(comparison->cases, struct compared_case, comparison->cases->len - 1);
+        comparison->cases = g_array_new(FALSE, FALSE, sizeof *compared);
+    g_array_append_vals(comparison->cases, compared, 1);
 }
 
 const struct compared_case *comparison_case(const struct comparison *comparison, size_t index)
@@ -45,30 +58,56 @@ enum verdict judge_change(struct interval change, double threshold)
     return VERDICT_UNDECIDED;
 }
 
-static bool blame(struct compared_case *compared, enum verdict verdict,
-                  const struct side_status sides[SIDES], enum side side)
+static bool blame(struct compared_case *compared, enum verdict verdict, enum side side)
 {
-    g_autofree char *reason =
-        sides[side].status == STATUS_ABSENT
-            ? g_strdup_printf("not in %s", side_names[side])
-            : g_strdup_printf("%s %s: %s", side_names[side], status_names[sides[side].status],
-                              sides[side].reason);
+    struct side_status culprit = compared->sides[side];
     compared->verdict = verdict;
     compared->change = (struct interval){NAN, NAN, NAN};
-    compared->reason = g_intern_string(reason);
+    compared->reason =
+        culprit.status == STATUS_ABSENT
+            ? phrase("not in %s", side_names[side])
+            : phrase("%s %s: %s", side_names[side], status_names[culprit.status], culprit.reason);
     return true;
 }
 
-bool judge_statuses(struct compared_case *compared, const struct side_status sides[SIDES])
+bool judge_statuses(struct compared_case *compared)
 {
+    const struct side_status *sides = compared->sides;
     for (int side = NEW; side >= BASE; side--)
         if (status_is_finding(sides[side].status))
-            return blame(compared, VERDICT_WRONG, sides, side);
+            return blame(compared, VERDICT_WRONG, side);
+    if (sides[BASE].status == STATUS_FAILED)
+        return blame(compared, VERDICT_UNDECIDED, BASE);
     if (sides[BASE].status != STATUS_MEASURED)
-        return blame(compared, VERDICT_SKIPPED, sides, BASE);
-    if (sides[NEW].status != STATUS_MEASURED)
-        return blame(compared, VERDICT_MISSING, sides, NEW);
-    return false;
+        return blame(compared, VERDICT_SKIPPED, BASE);
+    return sides[NEW].status != STATUS_MEASURED && blame(compared, VERDICT_MISSING, NEW);
+}
+
+static void worsen(struct compared_case *compared, enum verdict verdict, const char *reason)
+{
+    if (verdict >= compared->verdict)
+        return;
+    compared->verdict = verdict;
+    compared->reason = reason;
+}
+
+void judge_figures(struct compared_case *compared, const struct rules *rules)
+{
+    compared->verdict = judge_change(compared->change, rules->threshold);
+    compared->reason = "";
+    if (rules->speed_excuses_bind && compared->change.centre < -rules->threshold)
+        return;
+    const double *ns = compared->bind_ns, *bytes = compared->bound_bytes;
+    if (ns[NEW] - ns[BASE] > LEAST_BIND_GROWTH_NS &&
+        compared->bind_change.centre > rules->bind_threshold)
+        worsen(compared, judge_change(compared->bind_change, rules->bind_threshold),
+               phrase("bind takes %s ms, up from %s", text_figure(ns[NEW] / 1e6),
+                      text_figure(ns[BASE] / 1e6)));
+    if (bytes[NEW] - bytes[BASE] >
+        fmax(LEAST_BYTES_GROWTH, bytes[BASE] * rules->bytes_threshold / 100))
+        worsen(compared, VERDICT_LARGER,
+               phrase("the bound mesh takes %s, up from %s", text_bytes(bytes[NEW]),
+                      text_bytes(bytes[BASE])));
 }
 
 bool case_matches(const struct case_keys *keys, char **globs)
@@ -90,7 +129,7 @@ bool comparison_has_match(const struct comparison *comparison, char *glob)
 
 bool case_is_allowed(const struct comparison *comparison, const struct compared_case *compared)
 {
-    return (compared->verdict == VERDICT_SLOWER || compared->verdict == VERDICT_UNDECIDED) &&
+    return compared->verdict >= VERDICT_SLOWER && compared->verdict <= VERDICT_UNDECIDED &&
            case_matches(&compared->keys, comparison->allow);
 }
 

@@ -16,46 +16,26 @@ enum verdict {
     VERDICT_WRONG,
     VERDICT_MISSING,
     VERDICT_SLOWER,
+    VERDICT_LARGER, /* the bound mesh */
     VERDICT_UNDECIDED,
     VERDICT_FASTER,
     VERDICT_SAME,
     VERDICT_SKIPPED, /* BASE does not run the case, so there is nothing to compare with */
     VERDICT_COUNT
 };
-extern const char *const verdict_names[VERDICT_COUNT];
+extern const char *const verdict_names[VERDICT_COUNT + 1]; /* ends in NULL */
 
 enum outcome { OUTCOME_PASS, OUTCOME_UNDECIDED, OUTCOME_FAIL };
+extern const char *const outcome_names[];
 
-/* Strings are interned, and a figure that was not measured is NaN. */
-struct compared_case {
-    struct case_keys keys;
-    enum verdict verdict;
-    const char *reason;     /* or "" */
-    struct interval change; /* in NEW's time, as a percentage of BASE's */
-    double ns_per_vertex[SIDES];
-    size_t processes;
-    double seconds;
+/* What a case is judged by. */
+struct rules {
+    double threshold, bind_threshold, bytes_threshold; /* percent */
+    bool speed_excuses_bind; /* for two designs, of which one may well do more in bind */
+    /* Of a live comparison: */
+    double precision; /* the widest that the interval may be, in points; or INFINITY */
+    double budget;    /* seconds */
 };
-
-struct comparison {
-    const char *labels[SIDES];
-    double threshold; /* percent */
-    char **allow;     /* globs of kernels or cases that may be slower; or NULL */
-    bool paired;
-    double budget;      /* if paired: seconds per case */
-    double noise_floor; /* if not: percent */
-    bool partial;       /* interrupted */
-    GArray *cases;      /* of struct compared_case */
-};
-
-/* Appends an undecided case with no figures. The pointer lasts until the next call. */
-struct compared_case *comparison_add(struct comparison *comparison, const struct case_keys *keys);
-const struct compared_case *comparison_case(const struct comparison *comparison, size_t index);
-void comparison_clear(struct comparison *comparison);
-typedef struct comparison Comparison;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
-
-enum verdict judge_change(struct interval change, double threshold);
 
 /* What became of one side. */
 struct side_status {
@@ -63,8 +43,45 @@ struct side_status {
     const char *reason;
 };
 
+/* Strings are interned, and a figure that was not measured is NaN. */
+struct compared_case {
+    struct case_keys keys;
+    enum verdict verdict;
+    const char *reason; /* or "" */
+    struct side_status sides[SIDES];
+    struct interval change, bind_change; /* in NEW's time, as a percentage of BASE's */
+    double ns_per_vertex[SIDES], bind_ns[SIDES], bound_bytes[SIDES];
+    size_t processes;
+    size_t calls; /* of each side, in the shortest of the long rounds; 0 without any */
+    double seconds;
+};
+
+/* Undecided, with no figures. */
+struct compared_case compared_case_start(const struct case_keys *keys);
+
+struct comparison {
+    const char *labels[SIDES];
+    struct rules rules;
+    char **allow; /* globs of kernels or cases that may be slower; or NULL */
+    bool paired;
+    double noise_floor; /* if not paired: percent */
+    bool partial;       /* it was interrupted, or the run of one of its files was */
+    GArray *cases;      /* of struct compared_case */
+};
+
+void comparison_add(struct comparison *comparison, const struct compared_case *compared);
+const struct compared_case *comparison_case(const struct comparison *comparison, size_t index);
+void comparison_clear(struct comparison *comparison);
+typedef struct comparison Comparison;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
+
+enum verdict judge_change(struct interval change, double threshold);
+
 /* Gives the verdict and returns true, unless both sides were measured. */
-bool judge_statuses(struct compared_case *compared, const struct side_status sides[SIDES]);
+bool judge_statuses(struct compared_case *compared);
+
+/* Gives the verdict from the figures. */
+void judge_figures(struct compared_case *compared, const struct rules *rules);
 
 /* Whether one of `globs`, which ends in NULL or is NULL, matches the kernel or the whole name. */
 bool case_matches(const struct case_keys *keys, char **globs);

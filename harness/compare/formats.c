@@ -1,39 +1,45 @@
 #include "harness/compare/formats.h"
 
 #include <math.h>
-#include <string.h>
 
+#include "support/columns.h"
 #include "support/text.h"
 
-/* JSON has no infinity, and tools such as jq take null for less than any number. */
-#define NO_UPPER_BOUND 1e9
-
-static const char *const outcome_names[] = {"pass", "undecided", "fail"};
-
-/* A case in words, as every format for people shows it. */
-struct row {
-    const char *name, *times[SIDES], *change, *interval, *verdict, *reason;
-};
-
-static struct row row_of(const struct comparison *comparison, const struct compared_case *compared)
+const char *text_change(double percent)
 {
-    struct interval change = compared->change;
-    return (struct row){
-        .name = text_visible(compared->keys.name),
-        .times = {text_figure(compared->ns_per_vertex[BASE]),
-                  text_figure(compared->ns_per_vertex[NEW])},
-        .change = isfinite(change.centre) ? phrase("%+.2f%%", change.centre) : "",
-        .interval =
-            isfinite(change.high) ? phrase("%+.2f%% to %+.2f%%", change.low, change.high) : "",
+    return isfinite(percent) ? phrase("%+.2f%%", percent) : "";
+}
+
+const char *text_interval(struct interval change)
+{
+    return isfinite(change.high) ? phrase("%+.2f%% to %+.2f%%", change.low, change.high) : "";
+}
+
+static const char *text_growth(double percent)
+{
+    return isfinite(percent) ? phrase("%+.0f%%", round(percent) + 0.0) : "";
+}
+
+struct case_words case_words(const struct comparison *comparison,
+                             const struct compared_case *compared)
+{
+    const double *bytes = compared->bound_bytes;
+    return (struct case_words){
+        .figures = {text_figure(compared->ns_per_vertex[BASE]),
+                    text_figure(compared->ns_per_vertex[NEW]), text_change(compared->change.centre),
+                    text_interval(compared->change),
+                    compared->calls ? phrase("%zu", compared->calls) : "",
+                    text_growth(compared->bind_change.centre),
+                    text_growth(100 * (bytes[NEW] / bytes[BASE] - 1))},
         .verdict = phrase("%s%s", verdict_names[compared->verdict],
                           case_is_allowed(comparison, compared) ? " (allowed)" : ""),
         .reason = *compared->reason ? phrase(": %s", text_visible(compared->reason)) : "",
     };
 }
 
-static char *summary(const struct comparison *comparison)
+const char *comparison_summary(const struct comparison *comparison)
 {
-    GString *text = g_string_new(outcome_names[comparison_outcome(comparison)]);
+    g_autoptr(GString) text = g_string_new(outcome_names[comparison_outcome(comparison)]);
     text->str[0] = g_ascii_toupper(text->str[0]);
     const char *separator = ":";
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
@@ -50,125 +56,70 @@ static char *summary(const struct comparison *comparison)
     if (allowed)
         g_string_append_printf(text, "; %zu allowed", allowed);
     if (comparison->partial)
-        g_string_append(text, "; interrupted before the other cases");
-    return g_string_free(text, FALSE);
+        g_string_append(text, comparison->paired ? "; interrupted before the other cases"
+                                                 : "; a file is from an interrupted run");
+    return g_intern_string(text->str);
 }
 
-static char *method(const struct comparison *comparison)
+const char *comparison_method(const struct comparison *comparison)
 {
     if (comparison->paired)
-        return g_strdup_printf("Paired samples, threshold %g%%. The intervals hold together with "
-                               "%g%% confidence.",
-                               comparison->threshold, 100 * (1 - COMPARISON_ERROR_RATE));
-    return g_strdup_printf("These runs are unpaired, so each interval is widened by a noise floor "
-                           "of %g%%. Threshold %g%%.",
-                           comparison->noise_floor, comparison->threshold);
+        return phrase("Paired samples, threshold %g%%. The intervals hold together with "
+                      "%g%% confidence.",
+                      comparison->rules.threshold, 100 * (1 - COMPARISON_ERROR_RATE));
+    return phrase("These runs are unpaired, so each interval is widened by a noise floor "
+                  "of %g%%. Threshold %g%%.",
+                  comparison->noise_floor, comparison->rules.threshold);
 }
 
-char *comparison_table(const struct comparison *comparison)
+void comparison_print(const struct comparison *comparison, FILE *stream)
 {
+    struct columns *columns = columns_create(
+        "case\t>BASE ns/v\t>NEW ns/v\t>change\t>interval\t>calls\t>bind\t>bytes\tverdict");
     const struct compared_case *compared;
-    int width = (int)strlen("case");
-    for (size_t i = 0; (compared = comparison_case(comparison, i)); i++)
-        width = MAX(width, (int)strlen(compared->keys.name));
-
-    GString *text = g_string_new(NULL);
-    for (int side = BASE; side < SIDES; side++)
-        g_string_append_printf(text, "%-4s  %s\n", side_names[side],
-                               text_visible(comparison->labels[side]));
-#define COLUMNS "%-*s  %9s  %9s  %8s  %20s  %s"
-    g_string_append_printf(text, "\n" COLUMNS "\n", width, "case", "BASE ns/v", "NEW ns/v",
-                           "change", "interval", "verdict");
     for (size_t i = 0; (compared = comparison_case(comparison, i)); i++) {
-        struct row row = row_of(comparison, compared);
-        int extra_bytes = (int)strlen(row.name) - (int)g_utf8_strlen(row.name, -1);
-        g_string_append_printf(text, COLUMNS "%s\n", width + extra_bytes, row.name, row.times[BASE],
-                               row.times[NEW], row.change, row.interval, row.verdict, row.reason);
+        struct case_words words = case_words(comparison, compared);
+        columns_cell(columns, "%s", compared->keys.name);
+        for (size_t figure = 0; figure < G_N_ELEMENTS(words.figures); figure++)
+            columns_cell(columns, "%s", words.figures[figure]);
+        columns_cell(columns, "%s%s", words.verdict, words.reason);
     }
-    g_autofree char *how = method(comparison), *total = summary(comparison);
-    g_string_append_printf(text, "\n%s\n%s\n", how, total);
-    return g_string_free(text, FALSE);
-}
-
-static cJSON *case_json(const struct comparison *comparison, const struct compared_case *compared)
-{
-    cJSON *json = cJSON_CreateObject();
-    case_keys_to_json(&compared->keys, json);
-    cJSON_AddStringToObject(json, "verdict", verdict_names[compared->verdict]);
-    if (*compared->reason)
-        cJSON_AddStringToObject(json, "reason", compared->reason);
-    if (compared->verdict == VERDICT_SKIPPED)
-        return json;
-    struct interval change = compared->change;
-    cJSON_AddBoolToObject(json, "allowed", case_is_allowed(comparison, compared));
-    cJSON_AddNumberToObject(json, "change_percent", change.centre);
-    cJSON_AddNumberToObject(json, "low_percent", change.low);
-    cJSON_AddNumberToObject(json, "high_percent",
-                            isinf(change.high) ? NO_UPPER_BOUND : change.high);
-    cJSON_AddNumberToObject(json, "base_ns_per_vertex", compared->ns_per_vertex[BASE]);
-    cJSON_AddNumberToObject(json, "new_ns_per_vertex", compared->ns_per_vertex[NEW]);
-    if (comparison->paired) {
-        cJSON_AddNumberToObject(json, "processes", (double)compared->processes);
-        cJSON_AddNumberToObject(json, "seconds", compared->seconds);
-    }
-    return json;
-}
-
-char *comparison_json(const struct comparison *comparison)
-{
-    g_autoptr(cJSON) json = cJSON_CreateObject();
-    cJSON_AddNumberToObject(json, "format", COMPARISON_FORMAT);
-    cJSON_AddStringToObject(json, "base", comparison->labels[BASE]);
-    cJSON_AddStringToObject(json, "new", comparison->labels[NEW]);
-    cJSON_AddStringToObject(json, "outcome", outcome_names[comparison_outcome(comparison)]);
-    cJSON_AddBoolToObject(json, "partial", comparison->partial);
-    cJSON_AddBoolToObject(json, "paired", comparison->paired);
-    cJSON_AddNumberToObject(json, "threshold_percent", comparison->threshold);
-    if (comparison->paired)
-        cJSON_AddNumberToObject(json, "budget_seconds", comparison->budget);
-    else
-        cJSON_AddNumberToObject(json, "noise_floor_percent", comparison->noise_floor);
-    cJSON *cases = cJSON_AddArrayToObject(json, "cases");
-    cJSON *skipped = cJSON_AddArrayToObject(json, "skipped");
-    const struct compared_case *compared;
-    for (size_t i = 0; (compared = comparison_case(comparison, i)); i++)
-        cJSON_AddItemToArray(compared->verdict == VERDICT_SKIPPED ? skipped : cases,
-                             case_json(comparison, compared));
-    char *printed = cJSON_Print(json);
-    g_autofree char *text = g_strconcat(printed, "\n", NULL);
-    cJSON_free(printed);
-    return g_utf8_make_valid(text, -1);
+    fprintf(stream, "BASE  %s\nNEW   %s\n\n", text_visible(comparison->labels[BASE]),
+            text_visible(comparison->labels[NEW]));
+    columns_print(columns, "", stream);
+    fprintf(stream, "\n%s\n%s\n", comparison_method(comparison), comparison_summary(comparison));
 }
 
 static void append_markdown_table(GString *text, const struct comparison *comparison, bool notable)
 {
     g_string_append(text,
-                    "| Case | BASE ns/vertex | NEW ns/vertex | Change | Interval | Verdict |\n"
-                    "|---|--:|--:|--:|--:|---|\n");
+                    "| Case | BASE ns/vertex | NEW ns/vertex | Change | Interval | Calls | Bind | "
+                    "Bytes | Verdict |\n"
+                    "|---|--:|--:|--:|--:|--:|--:|--:|---|\n");
     const struct compared_case *compared;
     for (size_t i = 0; (compared = comparison_case(comparison, i)); i++) {
         if ((compared->verdict < VERDICT_SAME) != notable)
             continue;
-        struct row row = row_of(comparison, compared);
+        struct case_words words = case_words(comparison, compared);
         const char *bold = case_outcome(comparison, compared) == OUTCOME_FAIL ? "**" : "";
         g_string_append(text, "| ");
-        append_markdown(text, row.name);
-        g_string_append_printf(text, " | %s | %s | %s | %s | %s%s%s", row.times[BASE],
-                               row.times[NEW], row.change, row.interval, bold, row.verdict, bold);
-        append_markdown(text, row.reason);
+        append_markdown(text, compared->keys.name);
+        for (size_t figure = 0; figure < G_N_ELEMENTS(words.figures); figure++)
+            g_string_append_printf(text, " | %s", words.figures[figure]);
+        g_string_append_printf(text, " | %s%s%s", bold, words.verdict, bold);
+        append_markdown(text, words.reason);
         g_string_append(text, " |\n");
     }
 }
 
 char *comparison_markdown(const struct comparison *comparison)
 {
-    g_autofree char *how = method(comparison), *total = summary(comparison);
     GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "### %s\n\n- BASE: ", total);
+    g_string_append_printf(text, "### %s\n\n- BASE: ", comparison_summary(comparison));
     append_markdown(text, comparison->labels[BASE]);
     g_string_append(text, "\n- NEW: ");
     append_markdown(text, comparison->labels[NEW]);
-    g_string_append_printf(text, "\n\n%s\n", how);
+    g_string_append_printf(text, "\n\n%s\n", comparison_method(comparison));
     size_t others =
         comparison_count(comparison, VERDICT_SAME) + comparison_count(comparison, VERDICT_SKIPPED);
     if (others < comparison->cases->len) {
@@ -195,17 +146,18 @@ static enum element append_test_case(GString *text, const struct comparison *com
     if (outcome == OUTCOME_UNDECIDED || compared->verdict == VERDICT_SKIPPED)
         element = ELEMENT_SKIPPED;
 
-    struct row row = row_of(comparison, compared);
-    const char *message = *row.reason
-                              ? phrase("%s%s", row.verdict, row.reason)
-                              : phrase("%s: %s (%s)", row.verdict, row.change, row.interval);
-    g_autofree char *opening =
-        g_markup_printf_escaped("    <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">",
-                                text_visible(compared->keys.kernel), row.name, compared->seconds);
+    struct case_words words = case_words(comparison, compared);
+    const char *message =
+        *words.reason ? phrase("%s%s", words.verdict, words.reason)
+                      : phrase("%s: %s (%s)", words.verdict, text_change(compared->change.centre),
+                               text_interval(compared->change));
+    g_autofree char *opening = g_markup_printf_escaped(
+        "    <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">",
+        text_visible(compared->keys.kernel), text_visible(compared->keys.name), compared->seconds);
     g_autofree char *body =
         element == ELEMENT_FAILURE
             ? g_markup_printf_escaped("<failure type=\"%s\" message=\"%s\">%s</failure>",
-                                      row.verdict, message, message)
+                                      words.verdict, message, message)
         : element == ELEMENT_SKIPPED
             ? g_markup_printf_escaped("<skipped message=\"%s\"/>", message)
             : g_markup_printf_escaped("<system-out>%s</system-out>", message);
@@ -220,11 +172,11 @@ char *comparison_junit(const struct comparison *comparison)
     const struct compared_case *compared;
     for (size_t i = 0; (compared = comparison_case(comparison, i)); i++)
         counts[append_test_case(cases, comparison, compared)]++;
-    g_autofree char *how = method(comparison), *total = summary(comparison);
     return g_strdup_printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
                            "  <testsuite name=\"skinlab compare\" tests=\"%u\" failures=\"%zu\" "
                            "errors=\"0\" skipped=\"%zu\">\n%s    <system-out>%s %s</system-out>\n"
                            "  </testsuite>\n</testsuites>\n",
                            comparison->cases->len, counts[ELEMENT_FAILURE], counts[ELEMENT_SKIPPED],
-                           cases->str, how, total);
+                           cases->str, comparison_method(comparison),
+                           comparison_summary(comparison));
 }

@@ -1,13 +1,27 @@
-/* A comparison as text, for g_free. docs/regression.md describes each format. */
+/* A comparison in words, for people. docs/regression.md describes each format. */
 #ifndef HARNESS_COMPARE_FORMATS_H
 #define HARNESS_COMPARE_FORMATS_H
 
+#include <stdio.h>
+
 #include "harness/compare/comparison.h"
 
-#define COMPARISON_FORMAT 1
+/* These are interned, and "" where there is no figure. */
+const char *text_change(double percent);
+const char *text_interval(struct interval change);
+const char *comparison_summary(const struct comparison *comparison);
+const char *comparison_method(const struct comparison *comparison);
 
-char *comparison_table(const struct comparison *comparison);
-char *comparison_json(const struct comparison *comparison);
+struct case_words {
+    const char *figures[7]; /* both times, the change, its interval, calls, bind and bytes */
+    const char *verdict, *reason;
+};
+struct case_words case_words(const struct comparison *comparison,
+                             const struct compared_case *compared);
+
+void comparison_print(const struct comparison *comparison, FILE *stream);
+
+/* For g_free. */
 char *comparison_markdown(const struct comparison *comparison);
 char *comparison_junit(const struct comparison *comparison);
 

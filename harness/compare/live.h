@@ -1,4 +1,4 @@
-/* Compares kernels by running them: round after round, until a case is decided or out of time. */
+/* Compares every case of a plan by running it. */
 #ifndef HARNESS_COMPARE_LIVE_H
 #define HARNESS_COMPARE_LIVE_H
 
@@ -13,7 +13,10 @@ struct live {
     void (*progress)(const char *name, size_t done, size_t total);
 };
 
-/* Adds the plan's cases to `comparison`, which gives the threshold and the budget. An interrupt
+/* For before anything runs, so that a bad or oversized dataset loses no finished case. */
+bool live_check_groups(const GPtrArray *groups, const struct plan *plan, struct error *error);
+
+/* Adds the plan's cases to `comparison`, which gives the rules. An interrupt
  * leaves it partial, and is no failure. */
 bool live_compare(const struct live *live, struct comparison *comparison, struct error *error);
 

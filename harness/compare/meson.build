@@ -11,19 +11,22 @@ foreach percent : ['0', '1', '2', '5']
 endforeach
 
 compare_dependencies = [
-  harness_base_dep, measure_dep, platform_dep, report_dep, results_dep, dependency('dl'),
+  harness_base_dep, measure_dep, platform_dep, results_dep, dependency('dl'),
 ]
 compare_dep = declare_dependency(
   link_with: static_library('compare',
     'arena.c',
     'calibrate.c',
     'comparison.c',
+    'comparison_json.c',
+    'decide.c',
     'files.c',
     'formats.c',
     'live.c',
     'pairing.c',
     'placement.c',
     'round.c',
+    'sampling.c',
     'statistics.c',
     c_args: '-DCALIBRATION_DIR="@0@"'.format(calibration_dir),
     dependencies: compare_dependencies,

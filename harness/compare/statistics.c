@@ -4,9 +4,9 @@
  * So the interval leaves out every bound against which it has grown that much. */
 #include "harness/compare/statistics.h"
 
+#include <glib.h>
 #include <math.h>
 
-#include "harness/results/results.h"
 #include "support/quantile.h"
 
 /* The stake is split between bets on how often a value falls above. The bold ones settle a clear
@@ -14,6 +14,12 @@
 static const struct {
     double chance, share;
 } bets[] = {{0.999, 0.3}, {0.92, 0.25}, {0.82, 0.2}, {0.72, 0.15}, {0.62, 0.07}, {0.55, 0.03}};
+
+struct interval interval_percent(struct interval log_ratio)
+{
+    return (struct interval){100 * expm1(log_ratio.centre), 100 * expm1(log_ratio.low),
+                             100 * expm1(log_ratio.high)};
+}
 
 static bool rules_out(size_t wins, size_t losses, double error_rate)
 {
@@ -34,24 +40,49 @@ struct interval median_interval(double *values, size_t count, double error_rate)
     return interval;
 }
 
-#define GUARD_SHARE 0.1 /* of the error rate */
+/* The same game, for a mean: the stake is a mixture of normal likelihood ratios that does not
+ * depend on the scale. A mean that is several deviations away is told from about five values. */
+#define MIXTURE_PRECISION 0.1
 
-struct interval change_interval(double *undisturbed, double *totals, size_t count,
-                                double error_rate, bool last)
+struct interval mean_interval(struct values values, double error_rate)
 {
-    struct interval steady = median_interval(undisturbed, count, (1 - GUARD_SHARE) * error_rate);
-    struct interval total = median_interval(totals, count, GUARD_SHARE * error_rate);
-    if (total.low > steady.high)
-        return total;
-    double allowance = last ? 0.5 / sqrt((double)count) : 0; /* as a share of the ranks */
-    steady.high = fmax(steady.high, quantile(totals, count, 0.5 - allowance));
-    return steady;
+    double count = (double)values.count, mean = 0, squares = 0;
+    for (size_t i = 0; i < values.count; i++)
+        mean += values.at[i] / count;
+    for (size_t i = 0; i < values.count; i++)
+        squares += (values.at[i] - mean) * (values.at[i] - mean);
+    double weight = count + MIXTURE_PRECISION;
+    double needed =
+        weight * (1 - pow(error_rate * error_rate * MIXTURE_PRECISION / weight, 1 / count));
+    double reach = needed < count ? sqrt(needed * squares / (count * (count - needed))) : INFINITY;
+    return (struct interval){mean, mean - reach, mean + reach};
+}
+
+#define RARE_SHARE 0.1 /* of the error rate */
+
+/* A quantile this far above the middle, over the root of the count, is one and a half standard
+ * errors above the median. Of two values it is the greater. */
+#define DOUBT 0.75
+
+struct interval change_interval(struct values steady, struct values rare, double error_rate)
+{
+    struct interval usual = median_interval(steady.at, steady.count, (1 - RARE_SHARE) * error_rate);
+    if (rare.count == 0)
+        return usual;
+    struct interval extra = mean_interval(rare, RARE_SHARE * error_rate);
+    if (usual.centre + extra.low > usual.high || usual.centre + extra.high < usual.low)
+        return (struct interval){usual.centre + extra.centre, usual.low + extra.low,
+                                 usual.high + extra.high};
+    double feared = quantile(rare.at, rare.count, fmin(1, 0.5 + DOUBT / sqrt((double)rare.count)));
+    return (struct interval){usual.centre,
+                             fmin(usual.low, usual.centre + quantile(rare.at, rare.count, 0.5)),
+                             fmax(usual.high, usual.centre + feared)};
 }
 
 size_t change_interval_least_count(double error_rate)
 {
     size_t count = 1;
-    while (!rules_out(count, 0, (1 - GUARD_SHARE) * error_rate))
+    while (!rules_out(count, 0, (1 - RARE_SHARE) * error_rate))
         count++;
     return count;
 }

@@ -4,7 +4,7 @@ load plugins
 # timed NAME=NANOSECONDS...: the recorded run, with those times for every repetition.
 timed() {
     jq '($ARGS.positional | map(split("=") | {(.[0]): (.[1] | tonumber)}) | add) as $times
-        | .benchmarks |= map(select($times[.kernel]) | .real_time = $times[.kernel])' \
+        | .benchmarks |= map(select($times[.kernel]) | .real_time = $times[.kernel] | .bind_ns = 1e6)' \
         "$BATS_FILE_TMPDIR/run.json" --args "$@"
 }
 
@@ -54,6 +54,28 @@ setup() {
         | .benchmarks |= map(select(.kernel == "padded"))' new.json >broken.json
     run -1 skinlab compare base.json broken.json --allow '*' -o out.json
     [ "$(verdicts out.json)" = "naive=missing aos=wrong padded=faster" ]
+}
+
+@test "a file from an interrupted run never passes, on either side" {
+    jq '.context.skinlab.partial = true | .benchmarks |= map(select(.kernel == "aos"))' base.json >cut.json
+    for files in "cut.json base.json" "base.json cut.json"; do
+        # shellcheck disable=SC2086
+        run -3 skinlab compare $files --threshold 40 --allow '*' -o out.json
+        jq -e '.partial and .outcome == "undecided"
+            and ([.cases[].verdict] | sort) == ["same", "undecided", "undecided"]' out.json
+    done
+    run -3 skinlab compare cut.json cut.json --threshold 40
+    jq '.context.skinlab += {partial: false, shard: "1/3"}' cut.json >shard.json
+    run -3 skinlab compare shard.json base.json --threshold 40
+}
+
+@test "bind and the bound mesh have thresholds of their own" {
+    jq '.benchmarks |= map(if .kernel == "aos" then .bind_ns = 21e6
+        elif .kernel == "padded" then .bytes_per_vertex += 1000 else . end)' base.json >grown.json
+    run -1 skinlab compare base.json grown.json --threshold 40 -o out.json
+    [ "$(verdicts out.json)" = "naive=same aos=slower padded=larger" ]
+    contains "$output" "bind takes 21.0 ms, up from 1.00"
+    run -0 skinlab compare base.json grown.json --threshold 40 --bind-threshold 3000 --bytes-threshold 1e5
 }
 
 @test "another machine or dataset is refused by name, unless forced" {

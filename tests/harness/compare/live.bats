@@ -5,7 +5,7 @@ load plugins
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     cc -O1 -fPIC -c -I "$SOURCE_DIR" "$BATS_TEST_DIRNAME/variant_plugin.c"
-    for name in right slow wrong crash decline absent unloadable; do
+    for name in right slow wrong crash decline absent unloadable hiccup stall tired dawdle large hoard; do
         variant_source $name | cc -fPIC -c -xc -o $name.o -
         cc -shared -Wl,-soname,libsame.so.1 -o $name.so variant_plugin.o $name.o
     done
@@ -19,8 +19,44 @@ setup() {
     run -1 skinlab compare right.so slow.so "${coarse[@]}" -o out.json
     [ "$(verdicts out.json)" = "steady=same varied=slower" ]
     jq -e '.paired and .outcome == "fail" and (.cases[1] | .vertices == 200 and .workers == 1
-        and .outputs == "positions" and .processes > 1 and .low_percent > 75
+        and .outputs == "positions" and .processes > 1 and .calls >= 1000 and .low_percent > 75
         and .low_percent <= .change_percent and .change_percent <= .high_percent)' out.json
+}
+
+@test "a cost that falls on every 50th or 500th call is slower, and its removal faster" {
+    for name in hiccup stall; do
+        run -1 skinlab compare right.so $name.so "${coarse[@]}" --kernel varied -o out.json
+        jq -e '.cases[0] | .verdict == "slower" and .calls >= 1000' out.json
+    done
+    run -0 skinlab compare stall.so right.so "${coarse[@]}" --threshold 50 --kernel varied -o out.json
+    [ "$(verdicts out.json)" = "varied=faster" ]
+}
+
+@test "a kernel that stops writing after 100 calls is wrong, however slow its calls" {
+    run -1 skinlab compare right.so tired.so "${coarse[@]}" --kernel varied -o out.json \
+        --dataset random:vertices=20k,joints=1,influences=1
+    [ "$(verdicts out.json)" = "varied=wrong varied=wrong" ]
+}
+
+@test "a slow bind fails by a threshold of its own" {
+    run -1 skinlab compare right.so dawdle.so "${coarse[@]}" --kernel varied -o out.json
+    contains "$output" "slower: bind takes"
+    jq -e '.cases[0] | .new_bind_ns > 5e7 and .bind_low_percent > 50' out.json
+    run -0 skinlab compare dawdle.so right.so "${coarse[@]}" --kernel varied
+}
+
+@test "a larger bound mesh fails, unless it is allowed" {
+    run -1 skinlab compare right.so large.so "${coarse[@]}" -o out.json
+    [ "$(verdicts out.json)" = "steady=same varied=larger" ]
+    jq -e '.cases[1].new_bound_bytes >= 8388608' out.json
+    run -0 skinlab compare right.so large.so "${coarse[@]}" --allow varied
+}
+
+@test "--precision goes on after the verdict is known" {
+    run -0 skinlab compare slow.so right.so "${coarse[@]}" --kernel varied --precision 0.5 -o out.json
+    jq -e '.cases[0] | .high_percent - .low_percent <= 0.5' out.json
+    run skinlab compare slow.so right.so "${coarse[@]}" --kernel varied --precision 0 --budget 1
+    contains "$output" "before --precision was reached"
 }
 
 @test "a faster kernel passes" {

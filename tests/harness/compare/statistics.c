@@ -46,18 +46,19 @@ static double unlucky(struct prng *prng)
 struct simulation {
     noise *noise;
     double truth, spread, threshold, error_rate;
-    double rare_cost; /* that only the totals show */
+    double rare_cost; /* that only long rounds show */
 };
 
 static enum verdict simulate(struct simulation with, struct prng *prng, size_t *count)
 {
-    double values[MOST_PROCESSES], totals[MOST_PROCESSES];
+    double values[MOST_PROCESSES], rare[MOST_PROCESSES];
     enum verdict verdict = VERDICT_UNDECIDED;
     for (*count = 0; verdict == VERDICT_UNDECIDED && *count < MOST_PROCESSES;) {
         values[*count] = with.truth + with.spread * with.noise(prng);
-        totals[*count] = values[*count] + with.rare_cost + with.spread * cauchy(prng);
-        bool last = ++*count == MOST_PROCESSES;
-        verdict = judge_change(change_interval(values, totals, *count, with.error_rate, last),
+        rare[*count] = with.rare_cost + with.spread * normal(prng);
+        ++*count;
+        verdict = judge_change(change_interval((struct values){values, *count},
+                                               (struct values){rare, *count}, with.error_rate),
                                with.threshold);
     }
     return verdict;
@@ -121,17 +122,43 @@ static void a_cost_on_rare_calls_is_not_taken_for_interrupts(G_GNUC_UNUSED void 
                          VERDICT_SLOWER);
 }
 
-static void
-totals_within_their_noise_keep_a_case_open_only_until_the_end(G_GNUC_UNUSED void **state)
+static void a_rare_cost_that_base_had_makes_new_faster(G_GNUC_UNUSED void **state)
 {
-    double steady[101] = {0}, totals[101];
-    for (size_t i = 0; i < 101; i++)
-        totals[i] = (double)i - 48; /* a median of 2, with a standard error of 5 */
-    assert_true(change_interval(steady, totals, 101, 0.005, false).high == 2);
-    assert_true(change_interval(steady, totals, 101, 0.005, true).high == 0);
-    for (size_t i = 0; i < 101; i++)
-        totals[i] += 6;
-    assert_true(change_interval(steady, totals, 101, 0.005, true).high > 2);
+    struct prng prng = {5};
+    size_t count;
+    for (int trial = 0; trial < 100; trial++)
+        assert_int_equal(
+            simulate((struct simulation){normal, 5, 0.25, 1, 0.005, -9}, &prng, &count),
+            VERDICT_FASTER);
+}
+
+static void one_long_round_with_a_rare_cost_keeps_a_case_open(G_GNUC_UNUSED void **state)
+{
+    struct values steady = {(double[20]){0}, 20};
+    assert_true(change_interval(steady, (struct values){(double[]){0, 7}, 2}, 0.005).high == 7);
+    /* Until enough others show that it was an interrupt. */
+    assert_true(change_interval(steady, (struct values){(double[6]){7}, 6}, 0.005).high < 1);
+}
+
+static void the_mean_keeps_its_error_rate_and_settles_soon(G_GNUC_UNUSED void **state)
+{
+    noise *const noises[] = {normal, cauchy, unlucky};
+    struct prng prng = {6};
+    for (size_t i = 0; i < G_N_ELEMENTS(noises); i++) {
+        size_t misses = 0;
+        for (int trial = 0; trial < 300; trial++) {
+            double values[40];
+            bool missed = false;
+            for (size_t count = 1; count <= G_N_ELEMENTS(values); count++) {
+                values[count - 1] = noises[i](&prng);
+                struct interval mean = mean_interval((struct values){values, count}, 0.2);
+                missed |= mean.low > 0 || mean.high < 0;
+            }
+            misses += missed;
+        }
+        assert_in_range(misses, 3, 60);
+    }
+    assert_true(mean_interval((struct values){(double[]){50, 55, 60, 52, 57}, 5}, 0.005).low > 10);
 }
 
 static void too_few_values_give_no_bounds(G_GNUC_UNUSED void **state)
@@ -172,7 +199,9 @@ int main(void)
         cmocka_unit_test(ten_cases_on_the_threshold_share_the_error_rate),
         cmocka_unit_test(clear_cases_are_decided_early_despite_outliers),
         cmocka_unit_test(a_cost_on_rare_calls_is_not_taken_for_interrupts),
-        cmocka_unit_test(totals_within_their_noise_keep_a_case_open_only_until_the_end),
+        cmocka_unit_test(a_rare_cost_that_base_had_makes_new_faster),
+        cmocka_unit_test(one_long_round_with_a_rare_cost_keeps_a_case_open),
+        cmocka_unit_test(the_mean_keeps_its_error_rate_and_settles_soon),
         cmocka_unit_test(too_few_values_give_no_bounds),
         cmocka_unit_test(a_preemption_is_left_out_and_occasional_work_is_not),
         cmocka_unit_test(a_verdict_needs_the_whole_interval),

@@ -2,15 +2,20 @@
  * is a symbol of the same name in every build: in the plugin, or in a library that it needs. */
 #include <stdlib.h>
 #include <string.h>
+#include <threads.h>
 
 #include "kernels/skinlab.h"
 
 const char *variant(void);
 
+#define BALLAST_BYTES (8 << 20)
+
 /* Takes meshes with one joint. */
 struct bound {
     skinlab_bound head;
-    int passes;
+    int passes, period; /* every so many calls make that many passes, and the rest one */
+    int last_call;      /* that writes anything; or 0 */
+    char *ballast;
     float inverse_bind[16];
     float positions[][3];
 };
@@ -30,7 +35,9 @@ static skinlab_status bind_steady(const skinlab_mesh *mesh, const skinlab_option
         return SKINLAB_NO_MEMORY;
     bound->head = (skinlab_bound){
         .size = sizeof bound->head, .palette_size = 64, .palette_alignment = 4, .granule = 1};
-    bound->passes = 1;
+    bound->passes = bound->period = 1;
+    bound->last_call = 0;
+    bound->ballast = NULL;
     memcpy(bound->inverse_bind, mesh->inverse_binds, sizeof bound->inverse_bind);
     for (size_t v = 0; v < mesh->vertex_count; v++)
         memcpy(bound->positions[v], (const char *)mesh->positions + v * mesh->position_stride, 12);
@@ -47,10 +54,17 @@ static skinlab_status bind_varied(const skinlab_mesh *mesh, const skinlab_option
         *message = (skinlab_message){"<b>no</b> | `thanks` & \033[1m\n@you"};
         return SKINLAB_DECLINED;
     }
+    if (is("dawdle"))
+        thrd_sleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
     skinlab_status status = bind_steady(mesh, options, result, message);
     if (status == SKINLAB_OK) {
         struct bound *bound = (struct bound *)*result;
-        bound->passes = is("slow") ? 20 : 1;
+        bound->period = is("hiccup") ? 50 : is("stall") ? 500 : 1;
+        bound->passes = is("slow") ? 20 : bound->period == 1 ? 1 : 5 * bound->period;
+        bound->last_call = is("tired") ? 100 : 0;
+        bound->head.bytes = is("large") ? BALLAST_BYTES : 0;
+        if (is("hoard") && (bound->ballast = malloc(BALLAST_BYTES)))
+            memset(bound->ballast, 1, BALLAST_BYTES);
         bound->positions[0][0] += is("wrong") ? 1 : 0;
     }
     return status;
@@ -74,7 +88,11 @@ static void skin(const skinlab_bound *head, const void *palette, size_t begin, s
 {
     (void)flags;
     const struct bound *bound = (const struct bound *)head;
-    for (int pass = 0; pass < bound->passes; pass++) {
+    static _Thread_local int calls;
+    int passes = ++calls % bound->period ? 1 : bound->passes;
+    if (bound->last_call && calls > bound->last_call)
+        return;
+    for (int pass = 0; pass < passes; pass++) {
         for (size_t v = begin; v < end; v++) {
             float local[3], posed[3];
             transform(bound->inverse_bind, bound->positions[v], local);
@@ -86,6 +104,7 @@ static void skin(const skinlab_bound *head, const void *palette, size_t begin, s
 
 static void release(skinlab_bound *bound)
 {
+    free(((struct bound *)bound)->ballast);
     free(bound);
 }
 
