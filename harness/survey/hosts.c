@@ -44,7 +44,7 @@ static bool parse_price(const char *text, double *price, struct error *error)
     *price = 0;
     if (!*text)
         return true;
-    if (!matches("^(\\p{Sc}\\h*)?([0-9]*[.,])?[0-9]+(e-[0-9]+)?(\\h*\\p{Sc})?$", text) ||
+    if (!matches("^(\\p{Sc}\\h*)?([0-9]*[.,])?[0-9]+(e[-+][0-9]{1,2})?(\\h*\\p{Sc})?$", text) ||
         matches("^\\D*[1-9][0-9]{0,2},[0-9]{3}\\D*$", text))
         return FAIL(error, "the price '%s' is unclear; write it like 0.17 or 1250", text);
     g_autofree char *number = g_strdelimit(g_strdup(strpbrk(text, "0123456789.,")), ",", '.');

@@ -33,6 +33,7 @@ strip=$SOURCE_DIR/tests/datasets/fixtures/format1
 @test "pose does not write over its input" {
     cp -r "$strip" rig
     run -2 skinlab pose rig -o ./rig/mesh.obj
+    contains "$output" "mesh.obj"
     cmp rig/mesh.obj "$strip/mesh.obj"
 }
 

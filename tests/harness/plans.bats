@@ -38,7 +38,8 @@ END
 @test "every preset is a valid plan" {
     local preset
     for preset in quick full survey; do
-        skinlab verify --preset "$preset" --dataset tube:vertices=9 --instances 1 --pin none
+        skinlab verify --preset "$preset" --dataset tube:vertices=9 --instances 1 --pin none |
+            grep -E '^[1-9][0-9]* ok'
     done
 }
 

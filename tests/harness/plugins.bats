@@ -59,6 +59,7 @@ load run
 @test "a descriptor from a newer header works, from a bare file name" {
     cp "$PLUGIN" here.so
     PLUGIN_FAULT=newer run -0 skinlab verify --plugin here.so --plugin here.so --dataset "$SMALL" --kernel right
+    contains "$output" "1 ok"
 }
 
 @test "an odd kernel name stays text" {

@@ -20,6 +20,7 @@ load run
     local rig datasets=()
     for rig in "$SHARED_DIR"/rigs/*/; do datasets+=(--dataset "$rig"); done
     run -0 skinlab verify "${datasets[@]}" --outputs normals
+    [[ ${lines[-1]} == [1-9]*" ok, "* ]]
 }
 
 @test "the result file has every key, and nothing private" {

@@ -25,6 +25,7 @@ need_ogre() {
     need_ogre
     run -0 skinlab verify --plugin "$ogre" --kernel ogre --dataset humanoid:vertices=1..5k \
         --outputs positions,normals --layout packed,interleaved --threads 1,max
+    [[ ${lines[-1]} == [1-9]*" ok, 0 declined"* ]]
 }
 
 @test "ogre declines what it would get wrong" {

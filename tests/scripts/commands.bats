@@ -9,6 +9,7 @@ setup() {
     unset SKINLAB_BUILD SKINLAB_NO_INSTALL
     stand_in bin/dpkg-query 'echo installed'
     stand_in bin/apt-get "echo \"\$*\" >>'$PWD/apt.log'"
+    stand_in bin/npm "mkdir '$PWD/project/node_modules'"
 }
 
 stand_in() {
@@ -34,7 +35,9 @@ test('crash', sh, args: ['-c', 'echo 1..1; echo ok 1; kill -SEGV $$'], protocol:
 MESON
     run -0 project/scripts/test
     [ "${lines[-1]}" = "2 passed, 0 failed, 1 skipped" ]
+    [ ! -e project/node_modules ]
     run -1 project/scripts/test --all
+    [ -s project/node_modules/installed ]
     [ "${lines[-1]}" = "3 passed, 3 failed, 1 skipped" ]
 }
 

@@ -87,7 +87,7 @@ END
     skin
     diff <(grep '^f' out.obj) <(grep '^f' mesh.obj)
     paste <(grep '^v' out.obj) <(grep '^v' posed.obj) | LC_ALL=C awk '{
-        for (i = 2; i <= NF / 2; i++) if (($i - $(i + NF / 2)) ^ 2 > 1e-8) exit 1
+        for (i = 2; i <= NF / 2; i++) if (($i - $(i + NF / 2)) ^ 2 > 1e-8 || /nan/) exit 1
     } END { if (NR < 33000) exit 1 }'
     skin --threads 3 --output threads.obj
     cmp out.obj threads.obj
@@ -105,7 +105,7 @@ END
     for result in out.obj posed.obj; do
         LC_ALL=C awk '$1 == "vn" {
             ratio = ++n > 1500 ? $2 / $3 : -$3 / $2
-            wrong += (1000 * ratio - n) ^ 2 > 0.01
+            wrong += (1000 * ratio - n) ^ 2 > 0.01 || /nan/
         } END { exit wrong || n != 3000 }' "$result"
     done
 }

@@ -20,6 +20,7 @@ positions() {
 # near OBJ: stdin has lines of "vertex x y z", each within 1e-5 of the diagonal of where OBJ has it.
 near() {
     awk 'NR == FNR {
+            if (/nan|inf/) exit
             for (k = 1; k <= 3; k++) {
                 at[NR - 1, k] = $k
                 if (NR == 1 || $k < low[k]) low[k] = $k

@@ -55,6 +55,7 @@ static void a_file_reads_the_same_however_it_was_saved(G_GNUC_UNUSED void **stat
         "host,label,price_per_hour\ra , \"big, fast\" , $0.17\r\rb,small",
         "sep=;\nhostname;label;hourly price\na;big, fast;0,17 \xe2\x82\xac\nb;small;\n",
         "Our machines\n\nprice\tnotes\tnode\tlabel\n.17\tx\ta\tbig, fast\n\t\tb\tsmall\n",
+        "a,\"big, fast\",0.17E+00\nb,small\n",
         "# spare, for now\na,\"big, fast\",1.7E-01\n# c,gone\nb,small\n",
         "cost centre,host,label,Price ($/h)\n4711,a,\"big, fast\",0.17\n4712,b,small\n",
         "Fleet\n#host,price per month,label,cost per hour\na,120,\"big, fast\",0.17\nb,,small\n",
