@@ -6,7 +6,8 @@ packages[libraries]="libbenchmark-dev libcairo2-dev libcglm-dev libcjson-dev lib
     libglib2.0-dev libhwloc-dev libsmartcols-dev libxxhash-dev libyajl-dev"
 packages[build]="gcc g++ libc6-dev meson ninja-build pkgconf git gnuplot-nox fonts-dejavu-core
     ${packages[libraries]}
-    libassimp-dev libtinygltf-dev libembree-dev liblapacke-dev libsuitesparse-dev"
+    libassimp-dev libdraco-dev libmeshoptimizer-dev libminizip-dev libstb-dev libxml2-dev
+    libembree-dev liblapacke-dev libsuitesparse-dev"
 packages[peer]="libogre-1.12-dev"
 packages[test]="assimp-testmodels bats jq libcmocka-dev libxml2-utils time"
 packages[aarch64]="g++-aarch64-linux-gnu gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"

@@ -22,13 +22,13 @@ formats_dependencies = [portable_formats_dep, support_dep]
 model_sources = files('no_importers.c')
 model_dependencies = []
 if get_option('importers')
-  model_sources = files('model.c', 'scene/rigid_parts.c', 'scene/scene.c',
-    'scene/scene_morphs.c', 'scene/scene_to_rig.c')
+  model_sources = files('model.c')
+  subdir('scene')
   subdir('assimp')
   subdir('gltf')
 endif
 formats_dep = declare_dependency(
-  link_with: static_library('formats', 'rig_folder.c', model_sources,
+  link_with: static_library('formats', 'rig_folder.c', 'scene/notes.c', model_sources,
     dependencies: [formats_dependencies, model_dependencies]),
   dependencies: formats_dependencies,
 )

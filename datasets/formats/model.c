@@ -2,6 +2,8 @@
 
 #include "datasets/formats/assimp/assimp_import.h"
 #include "datasets/formats/gltf/gltf_import.h"
+#include "datasets/formats/gltf/gltf_mend.h"
+#include "datasets/formats/scene/source_file.h"
 
 static bool read_contents(const char *path, GBytes *contents, struct rig *rig,
                           struct model_notes *notes, struct error *error)
@@ -34,4 +36,13 @@ bool model_read(const char *path, struct rig *rig, struct model_notes *notes, st
         notes->warnings[i] = g_strdup_printf("%s: %s", path, warning);
     }
     return true;
+}
+
+bool model_write_mended(const char *source, const struct rig *before, const struct rig *after,
+                        const char *output, struct error *error)
+{
+    g_autoptr(GBytes) contents = map_file(source, error);
+    if (!contents || !gltf_recognise(source, contents))
+        return FAIL(error, "%s: only a glTF file can be written back as .glb; use -o DIR", source);
+    return gltf_write_mended(source, contents, before, after, output, error);
 }

@@ -1,34 +1,14 @@
-/* Model files: glTF through tinygltf, every other format through Assimp. docs/models.md says how a
- * scene becomes one rig. */
+/* Model files of every format. docs/models.md says how a scene becomes one rig. */
 #ifndef DATASETS_FORMATS_MODEL_H
 #define DATASETS_FORMATS_MODEL_H
 
+#include "datasets/formats/scene/notes.h"
 #include "datasets/rig.h"
-
-/* A run of the rig's vertices and triangles: one primitive, as one node shows it. */
-struct model_mesh {
-    char *name;
-    bool skinned; /* else a rigid part, whose vertices have one influence */
-    size_t first_vertex;
-    size_t vertex_count;
-    size_t triangle_count;
-};
-
-/* What a file holds that a rig does not. */
-struct model_notes {
-    size_t mesh_count;
-    struct model_mesh *meshes;
-    size_t warning_count;
-    char **warnings; /* a line each that starts with the file's name */
-};
 
 /* Fills a rig in its rest pose, with names, parents and an animation, which may have no clip.
  * Weights are as the file has them, less the zeros: finite, positive and on joints that exist.
  * Normals, tangents and UVs are NULL if no mesh has them. On failure both are left zeroed. */
 bool model_read(const char *path, struct rig *rig, struct model_notes *notes, struct error *error);
-
-/* Accepts zeroed notes, and leaves them zeroed. */
-void model_notes_free(struct model_notes *notes);
 
 /* Writes the glTF file `source` as the .glb file `output`, with whatever a repair changed between
  * `before`, the rig as loaded from `source` (normalised or not), and `after`: weights, inverse

@@ -16,11 +16,6 @@ bool model_read(const char *path, struct rig *rig, struct model_notes *notes, st
     return refuse(path, error);
 }
 
-void model_notes_free(struct model_notes *notes)
-{
-    *notes = (struct model_notes){0};
-}
-
 bool model_write_mended(const char *source, const struct rig *before, const struct rig *after,
                         const char *output, struct error *error)
 {

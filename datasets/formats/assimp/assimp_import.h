@@ -1,7 +1,8 @@
 #ifndef DATASETS_FORMATS_ASSIMP_ASSIMP_IMPORT_H
 #define DATASETS_FORMATS_ASSIMP_ASSIMP_IMPORT_H
 
-#include "datasets/formats/model.h"
+#include "datasets/formats/scene/notes.h"
+#include "datasets/rig.h"
 
 #include <glib.h>
 

@@ -16,15 +16,6 @@ void set_member(cJSON *object, const char *name, cJSON *value)
     cJSON_AddItemToObject(object, name, value);
 }
 
-GPtrArray *list_items(const cJSON *object, const char *name)
-{
-    GPtrArray *items = g_ptr_array_new();
-    cJSON *item;
-    cJSON_ArrayForEach (item, member(object, name))
-        g_ptr_array_add(items, item);
-    return items;
-}
-
 cJSON *append_item(cJSON *object, const char *name, cJSON *item)
 {
     cJSON *list = member(object, name);
@@ -67,37 +58,47 @@ int glb_add_accessor(struct glb_writer *writer, const void *values, size_t count
     return writer->accessor_count++;
 }
 
-/* Points a view, or an extension of one, into the joined buffer. */
-static void rebase(cJSON *view, const size_t *starts, size_t buffer_count)
+struct buffer_place {
+    size_t number, start;
+};
+
+static void rebase(struct gltf_range range, const struct buffer_place *places)
 {
-    double buffer = cJSON_GetNumberValue(member(view, "buffer"));
-    if (!(buffer >= 1 && buffer < (double)buffer_count))
+    if (!range.json)
         return;
-    const cJSON *offset = member(view, "byteOffset");
-    double start = (double)starts[(size_t)buffer] + (offset ? offset->valuedouble : 0);
-    set_member(view, "byteOffset", cJSON_CreateNumber(start));
-    set_member(view, "buffer", cJSON_CreateNumber(0));
+    struct buffer_place place = places[range.buffer];
+    if (place.start)
+        set_member(range.json, "byteOffset",
+                   cJSON_CreateNumber((double)(place.start + range.offset)));
+    if (place.number != (size_t)range.buffer)
+        set_member(range.json, "buffer", cJSON_CreateNumber((double)place.number));
 }
 
+/* All data goes into the first buffer. Meshopt's fallbacks, which have none, follow it. */
 static void join_buffers(struct glb_writer *writer)
 {
-    const GPtrArray *buffers = writer->file->buffers;
-    g_autofree size_t *starts = g_new0(size_t, buffers->len);
-    for (guint i = 0; i < buffers->len; i++) {
+    const struct gltf_file *file = writer->file;
+    g_autofree struct buffer_place *places = g_new0(struct buffer_place, file->buffers->len);
+    cJSON *list = cJSON_CreateArray(), *joined = NULL;
+    for (size_t i = 0, fallbacks = 0; i < file->buffers->len; i++) {
         size_t size;
-        const void *bytes = g_bytes_get_data(buffers->pdata[i], &size);
-        starts[i] = append_padded(writer->binary, bytes, size, 0);
+        const void *bytes = g_bytes_get_data(file->buffers->pdata[i], &size);
+        cJSON *buffer = file->document.buffers.items[i].json;
+        set_member(buffer, "uri", NULL);
+        if (!size && file->document.buffers.items[i].is_fallback) {
+            places[i].number = ++fallbacks;
+            cJSON_AddItemToArray(list, cJSON_Duplicate(buffer, true));
+        } else {
+            places[i].start = append_padded(writer->binary, bytes, size, 0);
+            joined = joined ? joined : buffer;
+        }
     }
-    cJSON *view, *extension;
-    cJSON_ArrayForEach (view, member(writer->file->json, "bufferViews")) {
-        rebase(view, starts, buffers->len);
-        cJSON_ArrayForEach (extension, member(view, "extensions"))
-            rebase(extension, starts, buffers->len);
+    cJSON_InsertItemInArray(list, 0, joined ? cJSON_Duplicate(joined, true) : cJSON_CreateObject());
+    set_member(file->json, "buffers", list);
+    for (size_t i = 0; i < file->document.views.count; i++) {
+        rebase(file->document.views.items[i].plain, places);
+        rebase(file->document.views.items[i].packed, places);
     }
-    cJSON *list = member(writer->file->json, "buffers");
-    while (list->child->next)
-        cJSON_DeleteItemFromArray(list, 1);
-    set_member(list->child, "uri", NULL);
 }
 
 static const char *image_type(GBytes *image)
@@ -142,10 +143,11 @@ bool glb_writer_init(struct glb_writer *writer, struct gltf_file *file, struct e
                                   cJSON_GetArraySize(member(file->json, "bufferViews")),
                                   cJSON_GetArraySize(member(file->json, "accessors"))};
     join_buffers(writer);
-    g_autoptr(GPtrArray) images = list_items(file->json, "images");
-    for (guint i = 0; i < images->len; i++)
-        if (!embed_image(writer, images->pdata[i], error))
-            return error_prefix(error, "images[%u]", i);
+    size_t i = 0;
+    cJSON *image;
+    cJSON_ArrayForEach (image, member(file->json, "images"))
+        if (i++, !embed_image(writer, image, error))
+            return error_prefix(error, "images[%zu]", i - 1);
     return true;
 }
 

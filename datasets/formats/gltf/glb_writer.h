@@ -28,7 +28,4 @@ void set_member(cJSON *object, const char *name, cJSON *value);
 /* To a list that is made if need be. Returns `item`. */
 cJSON *append_item(cJSON *object, const char *name, cJSON *item);
 
-/* A list's items, since cJSON walks the list for each index. */
-GPtrArray *list_items(const cJSON *object, const char *name);
-
 #endif

@@ -1,5 +1,6 @@
-/* tinygltf leaves strides, normalised integers, sparse values and bounds to its caller. */
-#include "datasets/formats/gltf/gltf_file.h"
+#include "datasets/formats/gltf/gltf_accessor.h"
+
+#include "datasets/formats/gltf/gltf_compression.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,40 +10,29 @@ struct span {
     const uint8_t *bytes;
     size_t stride;
     size_t component_size;
-    int component_type;
 };
 
-bool gltf_spend(struct gltf_file *file, size_t numbers, struct error *error)
-{
-    if (numbers > file->allowance)
-        return FAIL(error, "the file unpacks to more than the limit of %d numbers for each byte",
-                    LIMIT_NUMBERS_PER_BYTE);
-    file->allowance -= numbers;
-    return true;
-}
-
-static bool is_unsigned(int type)
+static bool is_unsigned(size_t type)
 {
     return type == COMPONENT_UINT8 || type == COMPONENT_UINT16 || type == COMPONENT_UINT32;
 }
 
-static bool locate(const struct gltf_file *file, struct gltf_array array, size_t width,
-                   struct span *span, struct error *error)
+static bool locate(struct gltf_file *file, struct gltf_array array, size_t width, struct span *span,
+                   struct error *error)
 {
-    int type = array.component_type;
+    size_t type = array.component_type;
     if (!is_unsigned(type) && type != COMPONENT_INT8 && type != COMPONENT_INT16 &&
         type != COMPONENT_FLOAT)
-        return FAIL(error, "%d is no componentType", type);
+        return FAIL(error, "%zu is no componentType", type);
     size_t component_size = type <= COMPONENT_UINT8 ? 1 : type <= COMPONENT_UINT16 ? 2 : 4;
     size_t element_size = component_size * width;
-    struct gltf_view view = gltf_get_view(file->document, array.view);
+    struct gltf_range view = file->document.views.items[array.view].plain;
     size_t stride = view.stride ? view.stride : element_size;
-    size_t size;
-    const uint8_t *bytes = g_bytes_get_data(file->buffers->pdata[view.buffer], &size);
-    /* The schema keeps these numbers too small to overflow. */
-    if (view.offset + view.length > size)
-        return FAIL(error, "bufferViews[%d] ends at byte %zu, but buffers[%d] has %zu", array.view,
-                    view.offset + view.length, view.buffer, size);
+    const uint8_t *bytes = gltf_view_bytes(file, array.view, error);
+    if (!bytes)
+        return false;
+    if (view.stride % 4)
+        return FAIL(error, "bufferViews[%d].byteStride must be a multiple of 4", array.view);
     if (stride < element_size)
         return FAIL(error, "its elements take %zu bytes, but bufferViews[%d].byteStride is %zu",
                     element_size, array.view, stride);
@@ -50,7 +40,7 @@ static bool locate(const struct gltf_file *file, struct gltf_array array, size_t
     if (end > view.length)
         return FAIL(error, "its %zu elements end at byte %zu, but bufferViews[%d] has %zu",
                     array.count, end, array.view, view.length);
-    *span = (struct span){bytes + view.offset + array.offset, stride, component_size, type};
+    *span = (struct span){bytes + array.offset, stride, component_size};
     return true;
 }
 
@@ -64,7 +54,7 @@ static uint32_t bits_at(const struct span *span, size_t element, size_t componen
     return bits;
 }
 
-static float to_float(uint32_t bits, int type, bool normalised)
+static float to_float(uint32_t bits, size_t type, bool normalised)
 {
     float value;
     switch (type) {
@@ -84,14 +74,18 @@ static float to_float(uint32_t bits, int type, bool normalised)
     }
 }
 
-static bool apply_sparse(const struct gltf_file *file, const struct gltf_accessor *accessor,
+static bool apply_sparse(struct gltf_file *file, const struct gltf_accessor *accessor,
                          uint32_t *bits, struct error *error)
 {
     struct span indices, values;
+    struct gltf_array stored = accessor->sparse_values;
+    stored.count = accessor->sparse_indices.count;
+    stored.component_type = accessor->base.component_type;
+    size_t width = gltf_width(accessor);
     if (!is_unsigned(accessor->sparse_indices.component_type))
         return FAIL(error, "its indices must be unsigned integers");
     if (!locate(file, accessor->sparse_indices, 1, &indices, error) ||
-        !locate(file, accessor->sparse_values, accessor->width, &values, error))
+        !locate(file, stored, width, &values, error))
         return false;
     for (size_t i = 0, least = 0; i < accessor->sparse_indices.count; i++) {
         size_t element = bits_at(&indices, i, 0);
@@ -99,17 +93,18 @@ static bool apply_sparse(const struct gltf_file *file, const struct gltf_accesso
             return FAIL(error, "index %zu is %zu, but they must increase and stay below %zu", i,
                         element, accessor->base.count);
         least = element + 1;
-        for (size_t j = 0; j < accessor->width; j++)
-            bits[element * accessor->width + j] = bits_at(&values, i, j);
+        for (size_t j = 0; j < width; j++)
+            bits[element * width + j] = bits_at(&values, i, j);
     }
     return true;
 }
 
 /* Each component as it is stored, widened to 32 bits. */
-static bool read_bits(struct gltf_file *file, const struct gltf_accessor *accessor, size_t width,
-                      size_t *count, uint32_t **bits, struct error *error)
+static bool read_bits(struct gltf_file *file, int index, size_t width, size_t *count,
+                      uint32_t **bits, struct error *error)
 {
-    if (accessor->width != width)
+    const struct gltf_accessor *accessor = &file->document.accessors.items[index];
+    if (gltf_width(accessor) != width)
         return FAIL(error, "its type must have %zu components", width);
     if (!accessor->base.count)
         return FAIL(error, "its count is 0");
@@ -117,7 +112,10 @@ static bool read_bits(struct gltf_file *file, const struct gltf_accessor *access
         return FAIL(error, "it has %zu elements, but %zu are needed", accessor->base.count, *count);
     *count = accessor->base.count;
     struct span span = {0};
-    if ((accessor->base.view >= 0 && !locate(file, accessor->base, width, &span, error)) ||
+    if (file->unpacked_accessors->pdata[index])
+        span = (struct span){file->unpacked_accessors->pdata[index], 4 * width, 4};
+    if ((!span.bytes && accessor->base.view >= 0 &&
+         !locate(file, accessor->base, width, &span, error)) ||
         !gltf_spend(file, *count * width, error))
         return false;
     *bits = g_try_new0(uint32_t, *count * width);
@@ -140,11 +138,11 @@ static void *fail_accessor(int accessor, void *bits, struct error *error)
 uint32_t *gltf_read_integers(struct gltf_file *file, int accessor, size_t width, size_t *count,
                              struct error *error)
 {
-    struct gltf_accessor source = gltf_get_accessor(file->document, accessor);
+    struct gltf_accessor source = file->document.accessors.items[accessor];
     uint32_t *bits = NULL;
     if (!is_unsigned(source.base.component_type))
         error_set(error, "it must hold unsigned integers");
-    else if (read_bits(file, &source, width, count, &bits, error))
+    else if (read_bits(file, accessor, width, count, &bits, error))
         return bits;
     return fail_accessor(accessor, bits, error);
 }
@@ -152,9 +150,9 @@ uint32_t *gltf_read_integers(struct gltf_file *file, int accessor, size_t width,
 float *gltf_read_floats(struct gltf_file *file, int accessor, size_t width, size_t *count,
                         struct error *error)
 {
-    struct gltf_accessor source = gltf_get_accessor(file->document, accessor);
+    struct gltf_accessor source = file->document.accessors.items[accessor];
     uint32_t *bits = NULL;
-    if (!read_bits(file, &source, width, count, &bits, error))
+    if (!read_bits(file, accessor, width, count, &bits, error))
         return fail_accessor(accessor, bits, error);
     float *values = (void *)bits;
     for (size_t i = 0; i < *count * width; i++)

@@ -1,34 +1,8 @@
 #include "datasets/formats/gltf/gltf_file.h"
 
-#include "datasets/input_limits.h"
-#include "support/guard.h"
-#include "support/text_file.h"
+#include "datasets/formats/scene/source_file.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-
-GBytes *map_file(const char *path, struct error *error)
-{
-    struct stat status;
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GMappedFile) mapping = NULL;
-    if (!guard_input(path, error))
-        return NULL;
-    if (stat(path, &status) != 0)
-        error_set(error, "%s", strerror(errno));
-    else if (!S_ISREG(status.st_mode))
-        error_set(error, "not a regular file");
-    else if ((size_t)status.st_size > LIMIT_FILE_BYTES)
-        error_set(error, "larger than the limit of %llu GiB", LIMIT_FILE_BYTES >> 30);
-    else if (!status.st_size)
-        error_set(error, "the file is empty");
-    else if ((mapping = g_mapped_file_new(path, false, &cause)))
-        return g_mapped_file_get_bytes(mapping);
-    else
-        error_set(error, "%s", cause->message);
-    return NULL;
-}
 
 static uint32_t word_at(GBytes *contents, size_t offset)
 {
@@ -95,9 +69,16 @@ static bool parse_json(struct gltf_file *file, GBytes *text, struct error *error
 
 bool gltf_extension_is_harmless(const char *name)
 {
-    static const char *const patterns[] = {
-        "KHR_mesh_quantization", "*_material*", "*_texture*", "*_lights_*",
-        "KHR_technique*",        "KHR_blend",   "KHR_xmp*",   "MSFT_packing_*"};
+    static const char *const patterns[] = {"KHR_mesh_quantization",
+                                           "*_material*",
+                                           "*_texture*",
+                                           "*_lights_*",
+                                           "KHR_technique*",
+                                           "KHR_blend",
+                                           "KHR_xmp*",
+                                           "MSFT_packing_*",
+                                           "KHR_draco_mesh_compression",
+                                           "*_meshopt_compression"};
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
         if (g_pattern_match_simple(patterns[i], name))
             return true;
@@ -115,8 +96,9 @@ static bool check_version_and_extensions(const cJSON *json, struct error *error)
             return FAIL(error, "extensionsRequired must list names");
         g_autofree char *name = g_strescape(extension->valuestring, NULL);
         if (!gltf_extension_is_harmless(name))
-            return FAIL(error, "it requires %.100s, which is not applied; export without %s", name,
-                        strstr(name, "compression") ? "mesh compression" : "that extension");
+            return FAIL(error,
+                        "it requires %.100s, which is not applied; export without that extension",
+                        name);
     }
     return true;
 }
@@ -151,22 +133,43 @@ GBytes *gltf_load_uri(const struct gltf_file *file, const char *uri, struct erro
     return contents;
 }
 
-static bool load_buffer(struct gltf_file *file, const cJSON *buffer, GBytes *binary,
+static bool load_buffer(struct gltf_file *file, const struct gltf_buffer *buffer, GBytes *binary,
                         struct error *error)
 {
-    const char *uri = cJSON_GetStringValue(member(buffer, "uri"));
-    if (!uri && (!binary || file->buffers->len))
-        return FAIL(error, "it has no uri, and is not the binary chunk of a GLB");
-    g_autoptr(GBytes) bytes = uri ? gltf_load_uri(file, uri, error) : g_bytes_ref(binary);
-    if (!bytes)
-        return false;
-    size_t length = (size_t)member(buffer, "byteLength")->valuedouble;
-    if (length > g_bytes_get_size(bytes))
-        return FAIL(error, "cut short: byteLength is %zu, but there are %zu bytes", length,
+    g_autoptr(GBytes) bytes = NULL;
+    if (*buffer->uri)
+        bytes = gltf_load_uri(file, buffer->uri, error);
+    else if (binary && !file->buffers->len)
+        bytes = g_bytes_ref(binary);
+    else
+        error_set(error, "it has no uri, and is not the binary chunk of a GLB");
+    if (!bytes) {
+        if (!buffer->is_fallback)
+            return false;
+        g_ptr_array_add(file->buffers, g_bytes_new(NULL, 0));
+        return true;
+    }
+    if (buffer->length > g_bytes_get_size(bytes))
+        return FAIL(error, "cut short: byteLength is %zu, but there are %zu bytes", buffer->length,
                     g_bytes_get_size(bytes));
-    g_ptr_array_add(file->buffers, g_bytes_new_from_bytes(bytes, 0, length));
-    file->allowance += LIMIT_NUMBERS_PER_BYTE * length;
+    g_ptr_array_add(file->buffers, g_bytes_new_from_bytes(bytes, 0, buffer->length));
+    file->allowance += LIMIT_NUMBERS_PER_BYTE * buffer->length;
     return true;
+}
+
+/* The buffer that a packed view stands for need hold no data. */
+static void mark_fallbacks(struct gltf_document *document)
+{
+    for (size_t i = 0; i < document->views.count; i++)
+        if (document->views.items[i].packed.json)
+            document->buffers.items[document->views.items[i].plain.buffer].is_fallback = true;
+}
+
+static GPtrArray *empty_slots(size_t count)
+{
+    GPtrArray *slots = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(slots, (int)count);
+    return slots;
 }
 
 bool gltf_open(struct gltf_file *file, const char *path, GBytes *contents, struct error *error)
@@ -181,12 +184,14 @@ bool gltf_open(struct gltf_file *file, const char *path, GBytes *contents, struc
     else if (!split_glb(contents, &text, &binary, &file->other_chunks, error))
         return false;
     if (!parse_json(file, text, error) || !check_version_and_extensions(file->json, error) ||
-        !(file->document = gltf_document_create(file->json, error)))
+        !gltf_document_read(&file->document, file->json, error))
         return false;
     file->allowance = LIMIT_NUMBERS_PER_BYTE * MAX(g_bytes_get_size(text), 1 << 18);
-    const cJSON *buffer;
-    cJSON_ArrayForEach (buffer, member(file->json, "buffers"))
-        if (!load_buffer(file, buffer, binary, error))
+    file->unpacked_views = empty_slots(file->document.views.count);
+    file->unpacked_accessors = empty_slots(file->document.accessors.count);
+    mark_fallbacks(&file->document);
+    for (size_t i = 0; i < file->document.buffers.count; i++)
+        if (!load_buffer(file, &file->document.buffers.items[i], binary, error))
             return error_prefix(error, "buffers[%u]", file->buffers->len);
     return true;
 }
@@ -195,7 +200,18 @@ void gltf_close(struct gltf_file *file)
 {
     g_free(file->folder);
     cJSON_Delete(file->json);
-    gltf_document_free(file->document);
+    gltf_document_clear(&file->document);
+    g_clear_pointer(&file->unpacked_views, g_ptr_array_unref);
+    g_clear_pointer(&file->unpacked_accessors, g_ptr_array_unref);
     g_bytes_unref(file->other_chunks);
     g_clear_pointer(&file->buffers, g_ptr_array_unref);
+}
+
+bool gltf_spend(struct gltf_file *file, size_t numbers, struct error *error)
+{
+    if (numbers > file->allowance)
+        return FAIL(error, "the file unpacks to more than the limit of %d numbers for each byte",
+                    LIMIT_NUMBERS_PER_BYTE);
+    file->allowance -= numbers;
+    return true;
 }

@@ -1,23 +1,26 @@
 #include "datasets/formats/gltf/gltf_import.h"
 
+#include "datasets/formats/gltf/gltf_accessor.h"
+#include "support/text.h"
+
 #include <string.h>
 
 const char *const gltf_path_names[3] = {"translation", "rotation", "scale"};
 
-static void narrow(const double *from, size_t count, float *to)
+static void copy_floats(const float *from, size_t count, float *to)
 {
-    for (size_t i = 0; from && i < count; i++)
-        to[i] = (float)from[i];
+    if (count)
+        memcpy(to, from, count * sizeof *to);
 }
 
 static bool add_node(struct gltf_import *import, size_t index, int parent, struct error *error)
 {
-    struct gltf_node from = gltf_get_node(import->file.document, index);
+    struct gltf_node from = import->file.document.nodes.items[index];
     struct node node = node_identity(parent < 0 ? -1 : (int32_t)import->node_numbers[parent]);
-    narrow(from.matrix, 16, node.matrix);
-    narrow(from.translation, 3, node.translation);
-    narrow(from.rotation, 4, node.rotation);
-    narrow(from.scale, 3, node.scale);
+    copy_floats(from.matrix.items, from.matrix.count, node.matrix);
+    copy_floats(from.translation.items, from.translation.count, node.translation);
+    copy_floats(from.rotation.items, from.rotation.count, node.rotation);
+    copy_floats(from.scale.items, from.scale.count, node.scale);
     import->node_numbers[index] = (uint32_t)import->scene.animation->node_count;
     return scene_add_node(&import->scene, node, scene_name(from.name, "node", index), error);
 }
@@ -28,9 +31,9 @@ static bool find_parents(const struct gltf_document *document, size_t count, int
     for (size_t i = 0; i < count; i++)
         parents[i] = -1;
     for (size_t i = 0; i < count; i++) {
-        struct gltf_list children = gltf_get_node(document, i).children;
-        for (size_t j = 0; j < children.count; j++) {
-            int child = children.items[j];
+        const struct gltf_node *node = &document->nodes.items[i];
+        for (size_t j = 0; j < node->children.count; j++) {
+            int child = node->children.items[j];
             if (parents[child] >= 0)
                 return FAIL(error, "nodes[%d] is a child of both nodes[%d] and nodes[%zu]", child,
                             parents[child], i);
@@ -46,7 +49,7 @@ static bool add_nodes(struct gltf_import *import, size_t count, struct error *er
     g_autofree int *parents = g_new(int, count);
     g_autofree int *waiting = g_new(int, count);
     g_autofree enum { UNSEEN, WAITING, ADDED } *states = g_malloc0_n(count, sizeof *states);
-    if (!find_parents(import->file.document, count, parents, error))
+    if (!find_parents(&import->file.document, count, parents, error))
         return false;
     for (size_t i = 0; i < count; i++) {
         size_t depth = 0;
@@ -74,29 +77,24 @@ bool gltf_channel_path(struct gltf_channel channel, enum channel_path *path)
     return false;
 }
 
-static bool add_channel(struct gltf_import *import, size_t animation, size_t index,
-                        struct error *error)
+static bool add_channel(struct gltf_import *import, const struct gltf_animation *animation,
+                        struct gltf_channel from, struct error *error)
 {
-    const struct gltf_document *document = import->file.document;
-    struct gltf_channel from = gltf_get_channel(document, animation, index);
     struct channel channel = {0};
     if (!gltf_channel_path(from, &channel.path)) {
         if (strcmp(from.path, "weights") == 0)
             scene_warn(&import->scene, "keys for morph targets are not applied");
         else
-            scene_warn(&import->scene, "channels with path '%s'%s are not applied", from.path,
-                       from.node < 0 ? " and no node" : "");
+            scene_warn(&import->scene, "channels with path '%s'%s are not applied",
+                       text_clipped(from.path, 60), from.node < 0 ? " and no node" : "");
         return true;
     }
-    size_t samplers = gltf_get_animation(document, animation).samplers;
-    if ((size_t)from.sampler >= samplers)
-        return FAIL(error, "sampler is %d, but the animation has %zu", from.sampler, samplers);
-    struct gltf_sampler sampler = gltf_get_sampler(document, animation, from.sampler);
+    if (from.sampler >= animation->samplers.count)
+        return FAIL(error, "sampler is %zu, but the animation has %zu", from.sampler,
+                    animation->samplers.count);
+    struct gltf_sampler sampler = animation->samplers.items[from.sampler];
     channel.node = import->node_numbers[from.node];
-    channel.interpolation = g_str_equal(sampler.interpolation, "STEP") ? INTERPOLATION_STEP
-                            : g_str_equal(sampler.interpolation, "CUBICSPLINE")
-                                ? INTERPOLATION_CUBIC
-                                : INTERPOLATION_LINEAR;
+    channel.interpolation = sampler.interpolation;
     channel.times = gltf_read_floats(&import->file, sampler.input, 1, &channel.key_count, error);
     if (!channel.times)
         return error_prefix(error, "input");
@@ -112,10 +110,10 @@ static bool add_channel(struct gltf_import *import, size_t animation, size_t ind
 static bool add_clips(struct gltf_import *import, size_t count, struct error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        struct gltf_animation animation = gltf_get_animation(import->file.document, i);
-        scene_add_clip(&import->scene, animation.name, animation.channels);
-        for (size_t j = 0; j < animation.channels; j++)
-            if (!add_channel(import, i, j, error))
+        const struct gltf_animation *animation = &import->file.document.animations.items[i];
+        scene_add_clip(&import->scene, animation->name, animation->channels.count);
+        for (size_t j = 0; j < animation->channels.count; j++)
+            if (!add_channel(import, animation, animation->channels.items[j], error))
                 return error_prefix(error, "animations[%zu].channels[%zu]", i, j);
     }
     return true;
@@ -123,7 +121,7 @@ static bool add_clips(struct gltf_import *import, size_t count, struct error *er
 
 static bool add_skin(struct gltf_import *import, int index, struct error *error)
 {
-    struct gltf_skin skin = gltf_get_skin(import->file.document, index);
+    struct gltf_skin skin = import->file.document.skins.items[index];
     if (!skin.joints.count)
         return FAIL(error, "it has no joints");
     size_t count = 0;
@@ -150,28 +148,35 @@ static bool add_skin(struct gltf_import *import, int index, struct error *error)
 
 static bool add_mesh(struct gltf_import *import, size_t index, struct error *error)
 {
-    struct gltf_node node = gltf_get_node(import->file.document, index);
+    struct gltf_node node = import->file.document.nodes.items[index];
     if (node.skin >= 0 && !import->skin_joints->pdata[node.skin] &&
         !add_skin(import, node.skin, error))
         return error_prefix(error, "skins[%d]", node.skin);
-    for (size_t i = 0; i < gltf_get_mesh(import->file.document, node.mesh).primitives; i++)
-        if (!gltf_import_primitive(import, (struct gltf_origin){index, node.mesh, i, node.skin},
-                                   error))
+    const struct gltf_mesh *mesh = &import->file.document.meshes.items[node.mesh];
+    for (size_t i = 0; i < mesh->primitives.count; i++)
+        if (!gltf_import_primitive(
+                import,
+                (struct gltf_origin){index, node.mesh, &mesh->primitives.items[i], node.skin},
+                error))
             return error_prefix(error, "meshes[%d].primitives[%zu]", node.mesh, i);
     return true;
 }
 
 /* Those of the default scene; of a file with no scene, all. */
-static bool add_meshes(struct gltf_import *import, struct gltf_outline outline, struct error *error)
+static bool add_meshes(struct gltf_import *import, struct error *error)
 {
+    const struct gltf_document *document = &import->file.document;
     const struct node *nodes = import->scene.animation->nodes;
-    g_autofree bool *shown = g_new0(bool, outline.nodes);
-    for (size_t i = 0; i < outline.roots.count; i++)
-        shown[import->node_numbers[outline.roots.items[i]]] = true;
-    for (size_t i = 0; i < outline.nodes; i++)
-        shown[i] |= nodes[i].parent < 0 ? !outline.scenes : shown[nodes[i].parent];
-    for (size_t i = 0; i < outline.nodes; i++) {
-        if (gltf_get_node(import->file.document, i).mesh < 0)
+    g_autofree bool *shown = g_new0(bool, document->nodes.count);
+    struct gltf_scene scene = {0};
+    if (document->scenes.count)
+        scene = document->scenes.items[MAX(document->scene, 0)];
+    for (size_t i = 0; i < scene.roots.count; i++)
+        shown[import->node_numbers[scene.roots.items[i]]] = true;
+    for (size_t i = 0; i < document->nodes.count; i++)
+        shown[i] |= nodes[i].parent < 0 ? !document->scenes.count : shown[nodes[i].parent];
+    for (size_t i = 0; i < document->nodes.count; i++) {
+        if (document->nodes.items[i].mesh < 0)
             continue;
         if (!shown[import->node_numbers[i]])
             scene_warn(&import->scene, "meshes outside the default scene are left out");
@@ -200,14 +205,13 @@ bool gltf_import(struct gltf_import *import, const char *path, GBytes *contents,
                              .origins = g_array_new(false, false, sizeof(struct gltf_origin))};
     if (!gltf_open(&import->file, path, contents, error))
         return false;
-    struct gltf_outline outline = gltf_get_outline(import->file.document);
-    scene_init(&import->scene, outline.animations);
-    import->node_count = outline.nodes;
-    import->node_numbers = g_new0(uint32_t, outline.nodes);
-    g_ptr_array_set_size(import->skin_joints, (int)outline.skins);
+    const struct gltf_document *document = &import->file.document;
+    scene_init(&import->scene, document->animations.count);
+    import->node_numbers = g_new0(uint32_t, document->nodes.count);
+    g_ptr_array_set_size(import->skin_joints, (int)document->skins.count);
     warn_of_extensions(import);
-    return add_nodes(import, outline.nodes, error) && add_meshes(import, outline, error) &&
-           add_clips(import, outline.animations, error);
+    return add_nodes(import, document->nodes.count, error) && add_meshes(import, error) &&
+           add_clips(import, document->animations.count, error);
 }
 
 void gltf_import_clear(struct gltf_import *import)

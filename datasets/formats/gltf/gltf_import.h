@@ -6,14 +6,14 @@
 #include "datasets/formats/scene/scene.h"
 
 struct gltf_origin {
-    size_t node, mesh, primitive;
+    size_t node, mesh;
+    const struct gltf_primitive *primitive;
     int skin; /* -1 for a rigid part */
 };
 
 struct gltf_import {
     struct gltf_file file;
     struct scene scene;
-    size_t node_count;
     uint32_t *node_numbers; /* in the scene, of each node of the file */
     GPtrArray *skin_joints; /* per skin, the uint16_t number of each joint; NULL if unused */
     GArray *origins;        /* by part.origin */

@@ -1,6 +1,6 @@
 #include "datasets/formats/gltf/gltf_mend.h"
 
-#include <string.h>
+#include "datasets/formats/gltf/gltf_mend_steps.h"
 
 /* Normalising may have added a joint, and nothing else. */
 static bool rig_fits(const struct rig *rig, const struct scene *scene)
@@ -40,12 +40,9 @@ static bool patch(struct mend *mend, const char *source, GBytes *contents, struc
            mend_motion(mend, error);
 }
 
-bool model_write_mended(const char *source, const struct rig *before, const struct rig *after,
-                        const char *output, struct error *error)
+bool gltf_write_mended(const char *source, GBytes *contents, const struct rig *before,
+                       const struct rig *after, const char *output, struct error *error)
 {
-    g_autoptr(GBytes) contents = map_file(source, error);
-    if (!contents || !gltf_recognise(source, contents))
-        return FAIL(error, "%s: only a glTF file can be written back as .glb; use -o DIR", source);
     struct mend mend = {.before = before, .after = after};
     bool written =
         patch(&mend, source, contents, error)

@@ -1,20 +1,13 @@
-/* The steps of model_write_mended. Each patches what differs between two rigs, or refuses. */
+/* Writes a glTF file back with only a repair changed. */
 #ifndef DATASETS_FORMATS_GLTF_GLTF_MEND_H
 #define DATASETS_FORMATS_GLTF_GLTF_MEND_H
 
-#include "datasets/formats/gltf/glb_writer.h"
-#include "datasets/formats/gltf/gltf_import.h"
+#include "datasets/rig.h"
 
-struct mend {
-    struct gltf_import import; /* of the source, with all its parts */
-    struct glb_writer writer;
-    const struct rig *before, *after;
-};
+#include <glib.h>
 
-/* Weights and inverse binds. */
-bool mend_skins(struct mend *mend, struct error *error);
-
-/* Node transforms and keys. */
-bool mend_motion(struct mend *mend, struct error *error);
+/* As model_write_mended. */
+bool gltf_write_mended(const char *source, GBytes *contents, const struct rig *before,
+                       const struct rig *after, const char *output, struct error *error);
 
 #endif

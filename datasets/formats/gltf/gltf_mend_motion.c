@@ -1,4 +1,4 @@
-#include "datasets/formats/gltf/gltf_mend.h"
+#include "datasets/formats/gltf/gltf_mend_steps.h"
 
 #include <math.h>
 
@@ -34,21 +34,18 @@ static bool write_node(cJSON *json, const struct node *node, bool keyed, struct 
     return true;
 }
 
-static void mend_clip(struct mend *mend, size_t index, cJSON *json, bool *keyed)
+static void mend_clip(struct mend *mend, size_t index, bool *keyed)
 {
-    const struct gltf_document *document = mend->import.file.document;
+    const struct gltf_animation *clip = &mend->import.file.document.animations.items[index];
     const struct channel *before = mend->before->animation->clips[index].channels;
     const struct channel *after = mend->after->animation->clips[index].channels;
-    g_autoptr(GPtrArray) channels = list_items(json, "channels");
-    g_autoptr(GPtrArray) samplers = list_items(json, "samplers");
-    g_autofree guint *users = g_new0(guint, samplers->len);
-    for (guint i = 0; i < channels->len; i++) {
-        guint sampler = gltf_get_channel(document, index, i).sampler;
-        if (sampler < samplers->len)
-            users[sampler]++;
-    }
-    for (guint i = 0, next = 0; i < channels->len; i++) {
-        struct gltf_channel source = gltf_get_channel(document, index, i);
+    size_t sampler_count = clip->samplers.count;
+    g_autofree guint *users = g_new0(guint, sampler_count);
+    for (size_t i = 0; i < clip->channels.count; i++)
+        if (clip->channels.items[i].sampler < sampler_count)
+            users[clip->channels.items[i].sampler]++;
+    for (size_t i = 0, next = 0; i < clip->channels.count; i++) {
+        struct gltf_channel source = clip->channels.items[i];
         enum channel_path path;
         if (!gltf_channel_path(source, &path))
             continue;
@@ -57,11 +54,10 @@ static void mend_clip(struct mend *mend, size_t index, cJSON *json, bool *keyed)
         keyed[source.node] = true;
         if (same_floats(channel->values, before[next++].values, count))
             continue;
-        cJSON *sampler = samplers->pdata[source.sampler];
+        cJSON *sampler = clip->samplers.items[source.sampler].json;
         if (users[source.sampler]-- > 1) {
-            sampler = append_item(json, "samplers", cJSON_Duplicate(sampler, true));
-            set_member(channels->pdata[i], "sampler", cJSON_CreateNumber(samplers->len));
-            g_ptr_array_add(samplers, sampler);
+            sampler = append_item(clip->json, "samplers", cJSON_Duplicate(sampler, true));
+            set_member(source.json, "sampler", cJSON_CreateNumber((double)sampler_count++));
         }
         int output = glb_add_accessor(&mend->writer, channel->values, count / width, width,
                                       COMPONENT_FLOAT, false);
@@ -79,8 +75,8 @@ static bool check_dependents(const struct gltf_import *import, struct error *err
         if (name && !gltf_extension_is_harmless(name))
             return FAIL(error, "the extension %s may depend on the nodes' old transforms", shown);
     }
-    for (size_t i = 0; i < import->node_count; i++) {
-        int skin = gltf_get_node(import->file.document, i).skin;
+    for (size_t i = 0; i < import->file.document.nodes.count; i++) {
+        int skin = import->file.document.nodes.items[i].skin;
         if (skin >= 0 && !import->skin_joints->pdata[skin])
             return FAIL(error, "skins[%d] is outside the default scene, and would not be mended",
                         skin);
@@ -128,9 +124,11 @@ static cJSON *detach_attachments(cJSON *node, bool rigid_mesh)
 static bool check_movable(const struct gltf_document *document, struct gltf_node node,
                           struct error *error)
 {
-    for (size_t i = 0; node.mesh >= 0 && i < gltf_get_mesh(document, node.mesh).primitives; i++) {
-        struct gltf_primitive primitive = gltf_get_primitive(document, node.mesh, i);
-        if (node.skin >= 0 ? !primitive.joint_sets : primitive.morph_targets)
+    for (size_t i = 0; node.mesh >= 0 && i < document->meshes.items[node.mesh].primitives.count;
+         i++) {
+        const struct gltf_primitive *primitive =
+            &document->meshes.items[node.mesh].primitives.items[i];
+        if (node.skin >= 0 ? !gltf_joint_sets(primitive) : primitive->targets.count)
             return FAIL(error, "its scale changes, and it shows a rigid mesh with %s",
                         node.skin >= 0 ? "a skin" : "morph targets");
     }
@@ -139,29 +137,31 @@ static bool check_movable(const struct gltf_document *document, struct gltf_node
 
 /* What is attached to a node has no inverse bind to make up for the node's new scale. It moves to a
  * child that does. */
-static bool keep_attachments(struct mend *mend, GPtrArray *nodes, struct error *error)
+static bool keep_attachments(struct mend *mend, struct error *error)
 {
     const struct gltf_import *import = &mend->import;
+    const struct gltf_document *document = &import->file.document;
     g_autofree struct affine *before = g_new(struct affine, mend->before->animation->node_count);
     g_autofree struct affine *after = g_new(struct affine, mend->after->animation->node_count);
     if (!animation_sample_nodes(mend->before->animation, NULL, 0, before, error) ||
         !animation_sample_nodes(mend->after->animation, NULL, 0, after, error))
         return false;
-    for (guint i = 0, next_node = nodes->len; i < nodes->len; i++) {
+    for (size_t i = 0, next_node = document->nodes.count; i < document->nodes.count; i++) {
         uint32_t number = import->node_numbers[i];
         float undo[16];
         if (!find_undo(&before[number], &after[number], undo))
             continue;
-        struct gltf_node node = gltf_get_node(import->file.document, i);
-        if (!check_movable(import->file.document, node, error))
+        struct gltf_node node = import->file.document.nodes.items[i];
+        if (!check_movable(document, node, error))
             return error_prefix(error, "node '%s'",
                                 (char *)import->scene.node_names->pdata[number]);
-        cJSON *child = detach_attachments(nodes->pdata[i], node.skin < 0);
+        cJSON *child = detach_attachments(document->nodes.items[i].json, node.skin < 0);
         if (!child)
             continue;
         set_member(child, "matrix", cJSON_CreateFloatArray(undo, 16));
         append_item(import->file.json, "nodes", child);
-        append_item(nodes->pdata[i], "children", cJSON_CreateNumber(next_node++));
+        append_item(document->nodes.items[i].json, "children",
+                    cJSON_CreateNumber((double)next_node++));
     }
     return true;
 }
@@ -169,21 +169,20 @@ static bool keep_attachments(struct mend *mend, GPtrArray *nodes, struct error *
 bool mend_motion(struct mend *mend, struct error *error)
 {
     const struct gltf_import *import = &mend->import;
-    g_autoptr(GPtrArray) nodes = list_items(import->file.json, "nodes");
-    g_autoptr(GPtrArray) clips = list_items(import->file.json, "animations");
-    g_autofree bool *keyed = g_new0(bool, nodes->len);
-    for (guint i = 0; i < clips->len; i++)
-        mend_clip(mend, i, clips->pdata[i], keyed);
+    const struct gltf_document *document = &import->file.document;
+    g_autofree bool *keyed = g_new0(bool, document->nodes.count);
+    for (guint i = 0; i < document->animations.count; i++)
+        mend_clip(mend, i, keyed);
     bool changed = false;
-    for (guint i = 0; i < nodes->len; i++) {
+    for (guint i = 0; i < document->nodes.count; i++) {
         uint32_t number = import->node_numbers[i];
         const struct node *node = &mend->after->animation->nodes[number];
         if (same_transform(node, &mend->before->animation->nodes[number]))
             continue;
         changed = true;
-        if (!write_node(nodes->pdata[i], node, keyed[i], error))
+        if (!write_node(document->nodes.items[i].json, node, keyed[i], error))
             return error_prefix(error, "node '%s'",
                                 (char *)import->scene.node_names->pdata[number]);
     }
-    return !changed || (check_dependents(import, error) && keep_attachments(mend, nodes, error));
+    return !changed || (check_dependents(import, error) && keep_attachments(mend, error));
 }

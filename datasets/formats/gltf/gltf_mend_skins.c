@@ -1,4 +1,6 @@
-#include "datasets/formats/gltf/gltf_mend.h"
+#include "datasets/formats/gltf/gltf_mend_steps.h"
+
+#include "datasets/formats/gltf/gltf_compression.h"
 
 #include <string.h>
 
@@ -13,7 +15,6 @@ struct skin {
 struct skins {
     struct mend *mend;
     struct skin *list;
-    GPtrArray *meshes;
     guint *mesh_users;
     size_t *file_nodes; /* of each node of the scene */
 };
@@ -34,7 +35,8 @@ static bool find_slot(const struct skins *skins, struct skin *skin, uint16_t joi
                       struct error *error)
 {
     const struct scene *scene = &skins->mend->import.scene;
-    if (joint >= scene->joints->len || node_of(skins, joint) >= skins->mend->import.node_count)
+    if (joint >= scene->joints->len ||
+        node_of(skins, joint) >= skins->mend->import.file.document.nodes.count)
         return FAIL(error, "part of its weight is on no joint of the file");
     uint32_t node = node_of(skins, joint);
     void *found;
@@ -104,20 +106,23 @@ static void set_attribute(cJSON *primitive, const char *kind, size_t set, int ac
     g_autofree char *name = g_strdup_printf("%s_%zu", kind, set);
     set_member(member(primitive, "attributes"), name,
                accessor < 0 ? NULL : cJSON_CreateNumber(accessor));
+    /* What Draco's own list leaves out is read as plain data, in Draco's order of vertices. */
+    cJSON *draco = member(member(primitive, "extensions"), "KHR_draco_mesh_compression");
+    set_member(member(draco, "attributes"), name, NULL);
 }
 
 static bool write_weights(const struct skins *skins, struct gltf_origin origin, size_t first,
                           size_t count, struct error *error)
 {
     struct mend *mend = skins->mend;
-    cJSON *primitive = cJSON_GetArrayItem(member(skins->meshes->pdata[origin.mesh], "primitives"),
-                                          (int)origin.primitive);
+    cJSON *primitive = origin.primitive->json;
     if (origin.skin < 0)
         return FAIL(error, "it is a rigid part, which has no weights to change");
     if (skins->mesh_users[origin.mesh] > 1)
         return FAIL(error, "several nodes show it, and would all get the new weights");
-    if (member(member(primitive, "extensions"), "KHR_draco_mesh_compression"))
-        return FAIL(error, "its KHR_draco_mesh_compression copy would keep the old weights");
+    /* A Draco copy beside plain data orders its vertices another way, so it cannot stay. */
+    if (!gltf_needs_draco(&mend->import.file, origin.primitive))
+        set_member(member(primitive, "extensions"), "KHR_draco_mesh_compression", NULL);
     size_t sets = 1;
     for (size_t vertex = first; vertex < first + count; vertex++)
         sets = MAX(sets, (influence_count(mend->after, vertex) + 3) / 4);
@@ -140,8 +145,7 @@ static bool write_weights(const struct skins *skins, struct gltf_origin origin, 
         set_attribute(primitive, "WEIGHTS", set,
                       glb_add_accessor(&mend->writer, weights, count, 4, COMPONENT_FLOAT, true));
     }
-    size_t old_sets =
-        gltf_get_primitive(mend->import.file.document, origin.mesh, origin.primitive).joint_sets;
+    size_t old_sets = gltf_joint_sets(origin.primitive);
     for (size_t set = sets; set < old_sets; set++) {
         set_attribute(primitive, "JOINTS", set, -1);
         set_attribute(primitive, "WEIGHTS", set, -1);
@@ -182,27 +186,27 @@ static void mend_inverse_binds(struct mend *mend, const struct skin *skin)
 bool mend_skins(struct mend *mend, struct error *error)
 {
     const struct gltf_import *import = &mend->import;
-    g_autoptr(GPtrArray) jsons = list_items(import->file.json, "skins");
-    g_autoptr(GPtrArray) meshes = list_items(import->file.json, "meshes");
-    g_autofree struct skin *list = g_new0(struct skin, jsons->len);
-    g_autofree guint *mesh_users = g_new0(guint, meshes->len);
-    g_autofree size_t *file_nodes = g_new0(size_t, import->node_count);
-    struct skins skins = {mend, list, meshes, mesh_users, file_nodes};
-    for (size_t i = 0; i < import->node_count; i++) {
-        int mesh = gltf_get_node(import->file.document, i).mesh;
+    const struct gltf_document *document = &import->file.document;
+    g_autofree struct skin *list = g_new0(struct skin, document->skins.count);
+    g_autofree guint *mesh_users = g_new0(guint, document->meshes.count);
+    g_autofree size_t *file_nodes = g_new0(size_t, document->nodes.count);
+    struct skins skins = {mend, list, mesh_users, file_nodes};
+    for (size_t i = 0; i < document->nodes.count; i++) {
+        int mesh = document->nodes.items[i].mesh;
         if (mesh >= 0)
             mesh_users[mesh]++;
         file_nodes[import->node_numbers[i]] = i;
     }
-    for (guint i = 0; i < jsons->len; i++) {
-        list[i] = (struct skin){jsons->pdata[i], g_array_new(false, false, sizeof(uint16_t)),
+    for (guint i = 0; i < document->skins.count; i++) {
+        list[i] = (struct skin){document->skins.items[i].json,
+                                g_array_new(false, false, sizeof(uint16_t)),
                                 g_hash_table_new(NULL, NULL), false};
         const uint16_t *numbers = import->skin_joints->pdata[i];
-        for (size_t j = 0; numbers && j < gltf_get_skin(import->file.document, i).joints.count; j++)
+        for (size_t j = 0; numbers && j < document->skins.items[i].joints.count; j++)
             add_slot(&skins, &list[i], numbers[j]);
     }
     bool mended = mend_weights(&skins, error);
-    for (guint i = 0; i < jsons->len; i++) {
+    for (guint i = 0; i < document->skins.count; i++) {
         mend_inverse_binds(mend, &list[i]);
         g_array_unref(list[i].joints);
         g_hash_table_unref(list[i].slots);

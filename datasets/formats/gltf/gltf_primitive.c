@@ -1,14 +1,14 @@
+#include "datasets/formats/gltf/gltf_accessor.h"
+#include "datasets/formats/gltf/gltf_compression.h"
 #include "datasets/formats/gltf/gltf_import.h"
 #include "datasets/input_limits.h"
-
-enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
 
 /* What a part costs however few its vertices, in numbers of the allowance. */
 enum { PART_OVERHEAD = 256 };
 
-static int attribute(const struct gltf_import *import, struct gltf_origin origin, const char *name)
+static int attribute(struct gltf_origin origin, const char *name)
 {
-    return gltf_get_attribute(import->file.document, origin.mesh, origin.primitive, name);
+    return gltf_lookup(origin.primitive->attributes, name);
 }
 
 static bool read_attributes(struct gltf_import *import, struct gltf_origin origin, struct rig *mesh,
@@ -23,13 +23,14 @@ static bool read_attributes(struct gltf_import *import, struct gltf_origin origi
                       {"TANGENT", 4, &mesh->tangents},
                       {"TEXCOORD_0", 2, &mesh->uvs}};
     struct gltf_accessor positions =
-        gltf_get_accessor(import->file.document, attribute(import, origin, "POSITION"));
-    if (positions.base.view < 0 && !positions.sparse_values.count)
-        return FAIL(error, "POSITION has no data; if the mesh is compressed, export it without");
+        import->file.document.accessors.items[attribute(origin, "POSITION")];
+    if (positions.base.view < 0 && !positions.sparse_indices.count &&
+        !origin.primitive->draco_attributes)
+        return FAIL(error, "POSITION has no data");
     if (!rig_check_size((struct rig_size){.vertices = positions.base.count}, error))
         return error_prefix(error, "POSITION");
     for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++) {
-        int accessor = attribute(import, origin, attributes[i].name);
+        int accessor = attribute(origin, attributes[i].name);
         if (accessor >= 0 &&
             !(*attributes[i].values = gltf_read_floats(&import->file, accessor, attributes[i].width,
                                                        &mesh->vertex_count, error)))
@@ -41,7 +42,7 @@ static bool read_attributes(struct gltf_import *import, struct gltf_origin origi
     return true;
 }
 
-static size_t corner_of(int mode, size_t triangle, size_t corner)
+static size_t corner_of(size_t mode, size_t triangle, size_t corner)
 {
     if (mode == MODE_STRIP)
         return triangle + (triangle % 2 && corner ? 3 - corner : corner);
@@ -79,7 +80,7 @@ static bool read_joint_set(struct gltf_import *import, struct gltf_origin origin
 {
     for (int weights = 0; weights < 2; weights++) {
         g_autofree char *name = g_strdup_printf("%s_%zu", weights ? "WEIGHTS" : "JOINTS", set);
-        int accessor = attribute(import, origin, name);
+        int accessor = attribute(origin, name);
         if (accessor < 0)
             return FAIL(error, "%s is missing", name);
         void *array = weights ? (void *)gltf_read_floats(&import->file, accessor, 4, &count, error)
@@ -104,7 +105,7 @@ static bool read_influences(struct gltf_import *import, struct gltf_origin origi
     for (size_t set = 0; set < sets; set++)
         if (!read_joint_set(import, origin, set, mesh->vertex_count, arrays, error))
             return false;
-    size_t joint_count = gltf_get_skin(import->file.document, origin.skin).joints.count;
+    size_t joint_count = import->file.document.skins.items[origin.skin].joints.count;
     const uint16_t *numbers = import->skin_joints->pdata[origin.skin];
     mesh->influence_offsets = g_new0(uint32_t, mesh->vertex_count + 1);
     mesh->influence_joints = g_new(uint16_t, slots);
@@ -129,41 +130,45 @@ static bool read_influences(struct gltf_import *import, struct gltf_origin origi
 
 static char *part_name(const struct gltf_import *import, struct gltf_origin origin)
 {
-    struct gltf_mesh mesh = gltf_get_mesh(import->file.document, origin.mesh);
-    const char *node_name = gltf_get_node(import->file.document, origin.node).name;
+    struct gltf_mesh mesh = import->file.document.meshes.items[origin.mesh];
+    const char *node_name = import->file.document.nodes.items[origin.node].name;
     g_autofree char *name = scene_name(*node_name ? node_name : mesh.name, "mesh", origin.mesh);
-    return mesh.primitives > 1 ? g_strdup_printf("%s[%zu]", name, origin.primitive)
-                               : g_strdup(name);
+    return mesh.primitives.count > 1
+               ? g_strdup_printf("%s[%td]", name, origin.primitive - mesh.primitives.items)
+               : g_strdup(name);
 }
 
 bool gltf_import_primitive(struct gltf_import *import, struct gltf_origin origin,
                            struct error *error)
 {
     struct scene *scene = &import->scene;
-    struct gltf_primitive primitive =
-        gltf_get_primitive(import->file.document, origin.mesh, origin.primitive);
-    if (!gltf_spend(&import->file, PART_OVERHEAD + primitive.attributes, error))
+    struct gltf_primitive primitive = *origin.primitive;
+    if (!gltf_spend(&import->file, PART_OVERHEAD + g_hash_table_size(primitive.attributes),
+                    error) ||
+        !gltf_unpack_primitive(&import->file, &primitive, error))
         return false;
-    if (attribute(import, origin, "POSITION") < 0) {
+    if (attribute(origin, "POSITION") < 0) {
         scene_warn(scene, "primitives without POSITION are left out");
         return true;
     }
+    size_t joint_sets = gltf_joint_sets(&primitive);
+    if (gltf_needs_draco(&import->file, &primitive))
+        primitive.mode = MODE_TRIANGLES; /* Draco gives a strip back as triangles */
     struct part part = {.name = part_name(import, origin),
-                        .skinned = origin.skin >= 0 && primitive.joint_sets,
+                        .skinned = origin.skin >= 0 && joint_sets,
                         .mesh_number = origin.mesh,
                         .node = import->node_numbers[origin.node],
                         .origin = import->origins->len};
-    if (primitive.morph_targets)
+    if (primitive.targets.count)
         scene_warn(scene, "morph targets are not applied: meshes keep their base shape");
-    if (!part.skinned && (origin.skin >= 0 || primitive.joint_sets))
+    if (!part.skinned && (origin.skin >= 0 || joint_sets))
         scene_warn(scene, "mesh '%s' has %s, so it is taken as a rigid part", part.name,
                    origin.skin >= 0 ? "a skin but no weights" : "weights but no skin");
     if (!part.skinned)
         origin.skin = -1;
     if (read_attributes(import, origin, &part.mesh, error) &&
         read_triangles(import, primitive, &part.mesh, error) &&
-        (!part.skinned ||
-         read_influences(import, origin, primitive.joint_sets, &part.mesh, error))) {
+        (!part.skinned || read_influences(import, origin, joint_sets, &part.mesh, error))) {
         g_array_append_val(import->origins, origin);
         return scene_add_part(scene, part, error);
     }

@@ -3,7 +3,8 @@
 #ifndef DATASETS_FORMATS_SCENE_SCENE_H
 #define DATASETS_FORMATS_SCENE_SCENE_H
 
-#include "datasets/formats/model.h"
+#include "datasets/formats/scene/notes.h"
+#include "datasets/rig.h"
 
 #include <glib.h>
 

@@ -131,14 +131,3 @@ bool scene_to_rig(struct scene *scene, struct rig *rig, struct model_notes *note
     notes->warnings = (char **)g_ptr_array_steal(scene->warnings, &notes->warning_count);
     return true;
 }
-
-void model_notes_free(struct model_notes *notes)
-{
-    for (size_t i = 0; i < notes->mesh_count; i++)
-        g_free(notes->meshes[i].name);
-    g_free(notes->meshes);
-    for (size_t i = 0; i < notes->warning_count; i++)
-        g_free(notes->warnings[i]);
-    g_free(notes->warnings);
-    *notes = (struct model_notes){0};
-}

@@ -4,6 +4,7 @@
 
 #include "datasets/formats/gltf/gltf_file.h"
 #include "datasets/formats/model.h"
+#include "datasets/formats/scene/source_file.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

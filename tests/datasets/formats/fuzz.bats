@@ -9,14 +9,13 @@ load ../../helpers
     models=$SOURCE_DIR/datasets/formats
     sanitizers=('-fsanitize=fuzzer,address,undefined' -fno-sanitize-recover=all)
     read -ra flags < <(pkgconf --cflags libcjson glib-2.0)
-    read -ra libraries < <(pkgconf --libs libcjson yajl glib-2.0 tinygltf)
-    clang -c -O1 -g1 -I"$SOURCE_DIR" "${sanitizers[@]}" "${flags[@]}" "$BATS_TEST_DIRNAME/fuzz_gltf.c" \
-        "$models"/{gltf/gltf_{accessor,file,import,primitive,schema},scene/*}.c \
-        "$SOURCE_DIR/datasets/animate/animation.c"
-    # The shim indexes tinygltf's vectors, so have the library check those indices.
-    clang++ -std=c++17 -D_GLIBCXX_ASSERTIONS -I"$SOURCE_DIR" "${sanitizers[@]}" -o fuzzer ./*.o \
-        "$models/gltf/gltf_shim.cpp" "$BUILD_DIR"/{datasets/librig,support/lib{portable_support,errors}}.a \
-        "${libraries[@]}"
+    read -ra libraries < <(pkgconf --libs libcjson glib-2.0 draco)
+    clang -c -O1 -g1 -D_GNU_SOURCE -I"$SOURCE_DIR" "${sanitizers[@]}" "${flags[@]}" \
+        "$BATS_TEST_DIRNAME/fuzz_gltf.c" "$SOURCE_DIR/datasets/animate/animation.c" \
+        "$models"/{gltf/gltf_{accessor,compression,document,file,import,primitive},scene/*}.c
+    clang++ -std=c++17 -I"$SOURCE_DIR" "${sanitizers[@]}" -o fuzzer ./*.o "$models/gltf/draco.cpp" \
+        "$BUILD_DIR"/{datasets/librig,support/lib{support,portable_support,errors}}.a \
+        "${libraries[@]}" -lmeshoptimizer
 
     mkdir corpus
     jq -c . "$BATS_TEST_DIRNAME/faulty_arm.gltf" >corpus/seed.gltf

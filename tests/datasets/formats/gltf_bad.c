@@ -15,9 +15,7 @@ struct fault {
 
 static const struct fault faults[] = {
     {"/asset/version", "'1.0'", "export the model as glTF 2.0"},
-    {"/extensionsRequired", "['KHR_draco_mesh_compression']",
-     "requires KHR_draco_mesh_compression"},
-    {"/extensionsRequired", "['EXT_meshopt_compression']", "export without mesh compression"},
+    {"/extensionsRequired", "['EXT_mesh_gpu_instancing']", "requires EXT_mesh_gpu_instancing"},
     {"/scene", "1", "scene is 1, but the file has 1 scenes"},
     {"/scenes/0/nodes", "[0]", "shows no mesh"},
     {"/nodes", "{}", "nodes must be a list"},
@@ -70,7 +68,7 @@ static const struct fault faults[] = {
     {"/buffers/0/uri", "'%2Farm.bin'", "only embedded base64 and local files"},
     {"/buffers/0/uri", "'data:application/octet-stream;base64,AA*A'", "not base64"},
     {"/animations/0/channels/0/sampler", "1", "channels[0]: sampler is 1, but the animation has 1"},
-    {"/animations/0/samplers/0/interpolation", "'SMOOTH'", "must be STEP or LINEAR or CUBICSPLINE"},
+    {"/animations/0/samplers/0/interpolation", "'SMOOTH'", "must be \"STEP\", \"LINEAR\" or"},
     {"/animations/0/samplers/0/interpolation", "'CUBICSPLINE'", "2 elements, but 6 are needed"},
 };
 

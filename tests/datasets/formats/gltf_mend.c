@@ -62,7 +62,8 @@ static void keeps_everything_else_and_embeds_external_files(void **state)
     const cJSON *embedded = member(file.json, "images")->child;
     assert_null(member(embedded, "uri"));
     assert_string_equal(member(embedded, "mimeType")->valuestring, "image/png");
-    struct gltf_view view = gltf_get_view(file.document, member(embedded, "bufferView")->valueint);
+    struct gltf_range view =
+        file.document.views.items[member(embedded, "bufferView")->valueint].plain;
     assert_int_equal(file.buffers->len, 1);
     assert_memory_equal(g_bytes_get_region(file.buffers->pdata[0], 1, view.offset, view.length),
                         image, sizeof image);

@@ -1,0 +1,27 @@
+/* What an importer finds in a file besides the rig. */
+#ifndef DATASETS_FORMATS_SCENE_NOTES_H
+#define DATASETS_FORMATS_SCENE_NOTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A run of the rig's vertices and triangles: one primitive, as one node shows it. */
+struct model_mesh {
+    char *name;
+    bool skinned; /* else a rigid part, whose vertices have one influence */
+    size_t first_vertex;
+    size_t vertex_count;
+    size_t triangle_count;
+};
+
+struct model_notes {
+    size_t mesh_count;
+    struct model_mesh *meshes;
+    size_t warning_count;
+    char **warnings; /* a line each that starts with the file's name */
+};
+
+/* Accepts zeroed notes, and leaves them zeroed. */
+void model_notes_free(struct model_notes *notes);
+
+#endif
