@@ -28,7 +28,7 @@ if get_option('importers')
   subdir('gltf')
 endif
 formats_dep = declare_dependency(
-  link_with: static_library('formats', 'rig_folder.c', 'scene/notes.c', model_sources,
+  link_with: static_library('formats', 'rig_folder.c', 'scene/material.c', 'scene/notes.c', model_sources,
     dependencies: [formats_dependencies, model_dependencies]),
   dependencies: formats_dependencies,
 )

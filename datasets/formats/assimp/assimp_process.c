@@ -134,7 +134,8 @@ static void pass_rig(struct link *link, struct rig *rig)
 
 static void pass_notes(struct link *link, struct model_notes *notes)
 {
-    PASS(link, *notes);
+    PASS(link, notes->mesh_count);
+    PASS(link, notes->warning_count);
     PASS_ARRAY(link, notes->meshes, notes->mesh_count);
     for (size_t i = 0; i < notes->mesh_count; i++)
         pass_text(link, &notes->meshes[i].name);

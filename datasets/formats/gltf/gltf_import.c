@@ -81,18 +81,18 @@ static bool add_channel(struct gltf_import *import, const struct gltf_animation 
                         struct gltf_channel from, struct error *error)
 {
     struct channel channel = {0};
-    if (!gltf_channel_path(from, &channel.path)) {
-        if (strcmp(from.path, "weights") == 0)
-            scene_warn(&import->scene, "keys for morph targets are not applied");
-        else
-            scene_warn(&import->scene, "channels with path '%s'%s are not applied",
-                       text_clipped(from.path, 60), from.node < 0 ? " and no node" : "");
+    bool weights = from.node >= 0 && g_str_equal(from.path, "weights");
+    if (!weights && !gltf_channel_path(from, &channel.path)) {
+        scene_warn(&import->scene, "channels with path '%s'%s are not applied",
+                   text_clipped(from.path, 60), from.node < 0 ? " and no node" : "");
         return true;
     }
     if (from.sampler >= animation->samplers.count)
         return FAIL(error, "sampler is %zu, but the animation has %zu", from.sampler,
                     animation->samplers.count);
     struct gltf_sampler sampler = animation->samplers.items[from.sampler];
+    if (weights)
+        return gltf_import_weight_keys(import, from.node, sampler, error);
     channel.node = import->node_numbers[from.node];
     channel.interpolation = sampler.interpolation;
     channel.times = gltf_read_floats(&import->file, sampler.input, 1, &channel.key_count, error);
@@ -152,6 +152,8 @@ static bool add_mesh(struct gltf_import *import, size_t index, struct error *err
     if (node.skin >= 0 && !import->skin_joints->pdata[node.skin] &&
         !add_skin(import, node.skin, error))
         return error_prefix(error, "skins[%d]", node.skin);
+    if (!gltf_import_morphs(import, index, error))
+        return error_prefix(error, "nodes[%zu]", index);
     const struct gltf_mesh *mesh = &import->file.document.meshes.items[node.mesh];
     for (size_t i = 0; i < mesh->primitives.count; i++)
         if (!gltf_import_primitive(
@@ -208,6 +210,8 @@ bool gltf_import(struct gltf_import *import, const char *path, GBytes *contents,
     const struct gltf_document *document = &import->file.document;
     scene_init(&import->scene, document->animations.count);
     import->node_numbers = g_new0(uint32_t, document->nodes.count);
+    import->morphs = g_new0(struct gltf_morphs, document->nodes.count);
+    import->scene.animation->metres_per_unit = 1;
     g_ptr_array_set_size(import->skin_joints, (int)document->skins.count);
     warn_of_extensions(import);
     return add_nodes(import, document->nodes.count, error) && add_meshes(import, error) &&
@@ -219,6 +223,7 @@ void gltf_import_clear(struct gltf_import *import)
     gltf_close(&import->file);
     scene_clear(&import->scene);
     g_free(import->node_numbers);
+    g_free(import->morphs);
     g_ptr_array_unref(import->skin_joints);
     g_array_unref(import->origins);
 }

@@ -11,12 +11,19 @@ struct gltf_origin {
     int skin; /* -1 for a rigid part */
 };
 
+/* A run of the scene's morphs. */
+struct gltf_morphs {
+    uint32_t first;
+    size_t count;
+};
+
 struct gltf_import {
     struct gltf_file file;
     struct scene scene;
-    uint32_t *node_numbers; /* in the scene, of each node of the file */
-    GPtrArray *skin_joints; /* per skin, the uint16_t number of each joint; NULL if unused */
-    GArray *origins;        /* by part.origin */
+    uint32_t *node_numbers;     /* in the scene, of each node of the file */
+    struct gltf_morphs *morphs; /* of each node of the file */
+    GPtrArray *skin_joints;     /* per skin, the uint16_t number of each joint; NULL if unused */
+    GArray *origins;            /* by part.origin */
 };
 
 /* End with gltf_import_clear, even if this fails. */
@@ -28,7 +35,14 @@ void gltf_import_clear(struct gltf_import *import);
 bool gltf_import_primitive(struct gltf_import *import, struct gltf_origin origin,
                            struct error *error);
 
-/* False for a channel that moves no node, which clips leave out. */
+/* The morphs of a node that shows a mesh, their targets in one primitive, and keys for them. */
+bool gltf_import_morphs(struct gltf_import *import, size_t node, struct error *error);
+bool gltf_import_targets(struct gltf_import *import, struct gltf_origin origin, struct rig *mesh,
+                         struct error *error);
+bool gltf_import_weight_keys(struct gltf_import *import, int node, struct gltf_sampler sampler,
+                             struct error *error);
+
+/* False for a channel that moves no node. */
 bool gltf_channel_path(struct gltf_channel channel, enum channel_path *path);
 
 /* By enum channel_path. */

@@ -25,7 +25,7 @@ static bool read_attributes(struct gltf_import *import, struct gltf_origin origi
     struct gltf_accessor positions =
         import->file.document.accessors.items[attribute(origin, "POSITION")];
     if (positions.base.view < 0 && !positions.sparse_indices.count &&
-        !origin.primitive->draco_attributes)
+        gltf_lookup(origin.primitive->draco_attributes, "POSITION") < 0)
         return FAIL(error, "POSITION has no data");
     if (!rig_check_size((struct rig_size){.vertices = positions.base.count}, error))
         return error_prefix(error, "POSITION");
@@ -159,14 +159,13 @@ bool gltf_import_primitive(struct gltf_import *import, struct gltf_origin origin
                         .mesh_number = origin.mesh,
                         .node = import->node_numbers[origin.node],
                         .origin = import->origins->len};
-    if (primitive.targets.count)
-        scene_warn(scene, "morph targets are not applied: meshes keep their base shape");
     if (!part.skinned && (origin.skin >= 0 || joint_sets))
         scene_warn(scene, "mesh '%s' has %s, so it is taken as a rigid part", part.name,
                    origin.skin >= 0 ? "a skin but no weights" : "weights but no skin");
     if (!part.skinned)
         origin.skin = -1;
     if (read_attributes(import, origin, &part.mesh, error) &&
+        gltf_import_targets(import, origin, &part.mesh, error) &&
         read_triangles(import, primitive, &part.mesh, error) &&
         (!part.skinned || read_influences(import, origin, joint_sets, &part.mesh, error))) {
         g_array_append_val(import->origins, origin);

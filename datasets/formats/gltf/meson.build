@@ -9,6 +9,7 @@ model_sources += files(
   'gltf_mend.c',
   'gltf_mend_motion.c',
   'gltf_mend_skins.c',
+  'gltf_morphs.c',
   'gltf_primitive.c',
 )
 model_dependencies += [dependency('draco'), cc.find_library('meshoptimizer')]

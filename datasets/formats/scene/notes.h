@@ -2,8 +2,11 @@
 #ifndef DATASETS_FORMATS_SCENE_NOTES_H
 #define DATASETS_FORMATS_SCENE_NOTES_H
 
+#include "datasets/formats/scene/material.h"
+
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* A run of the rig's vertices and triangles: one primitive, as one node shows it. */
 struct model_mesh {
@@ -17,6 +20,9 @@ struct model_mesh {
 struct model_notes {
     size_t mesh_count;
     struct model_mesh *meshes;
+    size_t material_count; /* none from glTF, whose own JSON says more */
+    struct material *materials;
+    int32_t *triangle_materials; /* of each of the rig's triangles, or -1; NULL without materials */
     size_t warning_count;
     char **warnings; /* a line each that starts with the file's name */
 };

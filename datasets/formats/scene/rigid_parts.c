@@ -31,7 +31,7 @@ static void move_deltas(const struct affine *affine, const struct morph_target *
     }
 }
 
-static void transform(struct rig *mesh, const struct affine *affine)
+void mesh_transform(struct rig *mesh, const struct affine *affine)
 {
     double determinant = affine_determinant(affine);
     struct affine for_normals = determinant != 0 ? affine_inverse_transpose(affine) : *affine;
@@ -169,7 +169,7 @@ bool scene_attach_rigid_parts(struct scene *scene, struct error *error)
         if (!scene_add_joint(scene, joint, &number, error))
             return false;
         bind = affine_multiply(&bind, &relatives[part->node]);
-        transform(&part->mesh, &bind);
+        mesh_transform(&part->mesh, &bind);
         follow_joint(&part->mesh, number);
     }
     return true;

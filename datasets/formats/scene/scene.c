@@ -28,6 +28,7 @@ void part_clear(void *data)
 {
     struct part *part = data;
     g_free(part->name);
+    g_free(part->triangle_materials);
     rig_free(&part->mesh);
 }
 
@@ -45,10 +46,12 @@ void scene_init(struct scene *scene, size_t clip_count)
         .joint_numbers =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
         .morphs = g_array_new(false, false, sizeof(struct morph)),
+        .materials = g_array_new(false, false, sizeof(struct material)),
         .parts = g_array_new(false, false, sizeof(struct part)),
         .warnings = g_ptr_array_new_with_free_func(g_free),
     };
     g_array_set_clear_func(scene->morphs, morph_clear);
+    g_array_set_clear_func(scene->materials, material_clear);
     g_array_set_clear_func(scene->parts, part_clear);
     scene->animation->clips = g_new0(struct clip, clip_count);
 }
@@ -60,6 +63,7 @@ void scene_clear(struct scene *scene)
     g_clear_pointer(&scene->joints, g_array_unref);
     g_clear_pointer(&scene->joint_numbers, g_hash_table_unref);
     g_clear_pointer(&scene->morphs, g_array_unref);
+    g_clear_pointer(&scene->materials, g_array_unref);
     g_clear_pointer(&scene->parts, g_array_unref);
     g_clear_pointer(&scene->warnings, g_ptr_array_unref);
 }
@@ -88,6 +92,13 @@ char *scene_name(const char *name, const char *kind, size_t number)
         if (g_ascii_iscntrl(*c))
             *c = '?';
     return safe;
+}
+
+struct material *scene_add_material(struct scene *scene, const char *name)
+{
+    struct material material = material_create(name);
+    g_array_append_val(scene->materials, material);
+    return &g_array_index(scene->materials, struct material, scene->materials->len - 1);
 }
 
 /* Exporters that invert a matrix leave rounding errors in its last row. */

@@ -22,8 +22,9 @@ struct part {
     /* Vertices and triangles. A rigid part has no influences, and is in its node's space.
      * Of its morphs only the targets are filled in, with numbers from scene_add_morph. */
     struct rig mesh;
-    size_t origin;       /* for the importer's own use */
-    size_t first_vertex; /* in the rig, once arranged */
+    int32_t *triangle_materials; /* of each triangle, or -1; NULL for none */
+    size_t origin;               /* for the importer's own use */
+    size_t first_vertex;         /* in the rig, once arranged */
 };
 
 /* Takes a struct part. */
@@ -35,6 +36,7 @@ struct scene {
     GArray *joints;
     GHashTable *joint_numbers;
     GArray *morphs;
+    GArray *materials;
     GArray *parts;
     GPtrArray *warnings;
 };
@@ -48,6 +50,9 @@ G_GNUC_PRINTF(2, 3) void scene_warn(struct scene *scene, const char *format, ...
 
 /* A name from a file, made safe to print, for g_free; `kind` and `number` stand in for none. */
 char *scene_name(const char *name, const char *kind, size_t number);
+
+/* Its number is the count of those before it. It stays in place until the next is added. */
+struct material *scene_add_material(struct scene *scene, const char *name);
 
 /* These check what they are given, and own it even if they fail. Nodes come parents first. */
 bool scene_add_node(struct scene *scene, struct node node, char *name, struct error *error);
@@ -71,6 +76,9 @@ bool scene_to_rig(struct scene *scene, struct rig *rig, struct model_notes *note
 
 /* Gives each rigid part one influence, and moves its vertices into that joint's bind space. */
 bool scene_attach_rigid_parts(struct scene *scene, struct error *error);
+
+/* Moves vertices, directions and morph targets, and keeps the triangles facing outwards. */
+void mesh_transform(struct rig *mesh, const struct affine *affine);
 
 /* Takes the morphs of an arranged scene, and joins the targets of its parts. */
 bool scene_join_morphs(struct scene *scene, struct rig *rig, struct error *error);

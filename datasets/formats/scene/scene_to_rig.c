@@ -47,6 +47,9 @@ static bool copy_parts(struct scene *scene, struct rig *rig, struct model_notes 
                        struct error *error)
 {
     size_t triangles = 0;
+    notes->materials = g_array_steal(scene->materials, &notes->material_count);
+    if (notes->material_count)
+        notes->triangle_materials = g_new(int32_t, rig->triangle_count);
     notes->meshes = g_new(struct model_mesh, scene->parts->len);
     for (guint i = 0; i < scene->parts->len; i++) {
         struct part *part = &g_array_index(scene->parts, struct part, i);
@@ -57,6 +60,9 @@ static bool copy_parts(struct scene *scene, struct rig *rig, struct model_notes 
         notes->meshes[notes->mesh_count++] =
             (struct model_mesh){g_strdup(part->name), part->skinned, part->first_vertex,
                                 mesh->vertex_count, mesh->triangle_count};
+        for (size_t j = 0; notes->triangle_materials && j < mesh->triangle_count; j++)
+            notes->triangle_materials[triangles + j] =
+                part->triangle_materials ? part->triangle_materials[j] : -1;
         triangles += mesh->triangle_count;
         rig_free(mesh);
     }

@@ -143,6 +143,17 @@ void reload(struct sample *sample)
     load(sample, "arm.glb");
 }
 
+void write_back(struct sample *sample, struct rig *after, struct gltf_file *file)
+{
+    struct error error;
+    if (!model_write_mended("arm.glb", &sample->rig, after, "out.glb", &error))
+        assert_string_equal(error.message, "no error");
+    rig_free(after);
+    load(sample, "out.glb");
+    g_autoptr(GBytes) contents = map_file("out.glb", &error);
+    assert_true(!file || gltf_open(file, "out.glb", contents, &error));
+}
+
 void assert_contains(const char *text, const char *part)
 {
     if (!strstr(text, part))
@@ -159,6 +170,17 @@ void assert_refused(const char *path, const char *cause)
     assert_true(g_str_has_prefix(error.message, path));
     assert_contains(error.message, cause);
     assert_null(rig.positions);
+}
+
+void assert_refused_with(struct sample *sample, const char *pointer, const char *value,
+                         const char *cause)
+{
+    struct sample faulty = *sample;
+    faulty.json = cJSON_Duplicate(sample->json, true);
+    set(&faulty, pointer, "%s", value);
+    save(&faulty, "arm.glb");
+    cJSON_Delete(faulty.json);
+    assert_refused("arm.glb", cause);
 }
 
 void assert_warned(const struct sample *sample, const char *warning)

@@ -54,9 +54,15 @@ void save(struct sample *sample, const char *path);
 void load(struct sample *sample, const char *path);
 void reload(struct sample *sample);
 
+/* Writes arm.glb back with the change to `after`, which it frees. Leaves the output in sample->rig,
+ * and in `file` if that is given. */
+void write_back(struct sample *sample, struct rig *after, struct gltf_file *file);
+
 /* These take a part of the message. */
 void assert_contains(const char *text, const char *part);
 void assert_refused(const char *path, const char *cause);
+void assert_refused_with(struct sample *sample, const char *pointer, const char *value,
+                         const char *cause);
 void assert_warned(const struct sample *sample, const char *warning);
 
 void assert_floats(const float *actual, const float *expected, size_t size);

@@ -76,14 +76,8 @@ static void names_faults_in_the_json(void **state)
 {
     struct sample *sample = *state;
     assert_int_equal(mkfifo("pipe", 0600), 0);
-    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
-        struct sample faulty = *sample;
-        faulty.json = cJSON_Duplicate(sample->json, true);
-        set(&faulty, faults[i].pointer, "%s", faults[i].value);
-        save(&faulty, "arm.glb");
-        cJSON_Delete(faulty.json);
-        assert_refused("arm.glb", faults[i].cause);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
+        assert_refused_with(sample, faults[i].pointer, faults[i].value, faults[i].cause);
 }
 
 static void names_faults_in_the_numbers(void **state)

@@ -10,18 +10,6 @@ static struct rig start_repair(struct sample *sample)
     return after;
 }
 
-/* Leaves the output in sample->rig, and in `file` if that is given. */
-static void write_back(struct sample *sample, struct rig *after, struct gltf_file *file)
-{
-    struct error error;
-    if (!model_write_mended("arm.glb", &sample->rig, after, "out.glb", &error))
-        assert_string_equal(error.message, "no error");
-    rig_free(after);
-    load(sample, "out.glb");
-    g_autoptr(GBytes) contents = map_file("out.glb", &error);
-    assert_true(!file || gltf_open(file, "out.glb", contents, &error));
-}
-
 static void assert_not_written(struct sample *sample, struct rig *after, const char *cause)
 {
     struct error error;

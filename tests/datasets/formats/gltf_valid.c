@@ -243,7 +243,6 @@ static void plays_step_linear_and_cubic_clips(void **state)
 static void warns_of_what_it_does_not_apply(void **state)
 {
     struct sample *sample = *state;
-    set(sample, PRIMITIVE "/targets", "[{'POSITION':0}]");
     set(sample, PRIMITIVE "/mode", "1");
     set(sample, "/meshes/0/primitives/-", "{'attributes':{}}");
     set(sample, "/nodes/-", "{'mesh':0}");
@@ -252,11 +251,10 @@ static void warns_of_what_it_does_not_apply(void **state)
     set(sample, "/extensionsUsed", "['KHR_materials_sheen','EXT_mesh_gpu_instancing']");
     reload(sample);
     const char *warnings[] = {"arm.glb: the extension EXT_mesh_gpu_instancing",
-                              "morph targets are",
                               "points and lines",
                               "without POSITION",
                               "outside the default scene",
-                              "keys for morph targets",
+                              "node with no morph targets",
                               "'pointer' and no node"};
     assert_int_equal(sample->notes.warning_count, G_N_ELEMENTS(warnings));
     for (size_t i = 0; i < G_N_ELEMENTS(warnings); i++)
