@@ -134,6 +134,7 @@ static void pass_rig(struct link *link, struct rig *rig)
 
 static void pass_notes(struct link *link, struct model_notes *notes)
 {
+    PASS(link, notes->unread);
     PASS(link, notes->mesh_count);
     PASS(link, notes->warning_count);
     PASS_ARRAY(link, notes->meshes, notes->mesh_count);

@@ -17,7 +17,18 @@ struct model_mesh {
     size_t triangle_count;
 };
 
+/* What a file may show that neither the rig nor the materials hold. */
+enum unread {
+    UNREAD_COLOURS = 1 << 0,  /* of vertices */
+    UNREAD_UV_SETS = 1 << 1,  /* past the first */
+    UNREAD_TEXTURES = 1 << 2, /* of kinds that a material lacks */
+    UNREAD_MATERIALS = 1 << 3,
+    UNREAD_CAMERAS = 1 << 4,
+    UNREAD_LIGHTS = 1 << 5
+};
+
 struct model_notes {
+    unsigned unread;
     size_t mesh_count;
     struct model_mesh *meshes;
     size_t material_count; /* none from glTF, whose own JSON says more */

@@ -39,6 +39,7 @@ struct scene {
     GArray *materials;
     GArray *parts;
     GPtrArray *warnings;
+    unsigned unread; /* bits of enum unread */
 };
 
 /* With room for this many clips. */

@@ -134,6 +134,7 @@ bool scene_to_rig(struct scene *scene, struct rig *rig, struct model_notes *note
         (rig->normals && !all_finite(rig->normals, 3 * rig->vertex_count)) ||
         (rig->tangents && !all_finite(rig->tangents, 4 * rig->vertex_count)))
         return FAIL(error, "the nodes' transforms multiply to more than a float holds");
+    notes->unread = scene->unread;
     notes->warnings = (char **)g_ptr_array_steal(scene->warnings, &notes->warning_count);
     return true;
 }

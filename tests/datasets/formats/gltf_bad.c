@@ -17,7 +17,6 @@ static const struct fault faults[] = {
     {"/asset/version", "'1.0'", "export the model as glTF 2.0"},
     {"/extensionsRequired", "['EXT_mesh_gpu_instancing']", "requires EXT_mesh_gpu_instancing"},
     {"/scene", "1", "scene is 1, but the file has 1 scenes"},
-    {"/scenes/0/nodes", "[0]", "shows no mesh"},
     {"/nodes", "{}", "nodes must be a list"},
     {"/nodes/1/children", "[0]", "nodes[0] is its own ancestor"},
     {"/nodes/2/children", "[2]", "nodes[2] is its own ancestor"},

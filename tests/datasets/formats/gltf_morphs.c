@@ -99,6 +99,7 @@ static void reads_a_file_of_clips_alone(void **state)
     assert_int_equal(sample->rig.vertex_count, 0);
     const struct animation *animation = sample->rig.animation;
     assert_string_equal(animation->node_names[animation->clips[0].channels[0].node], "elbow");
+    assert_refused_with(sample, "/animations", "[]", "shows no mesh");
 }
 
 int main(void)
