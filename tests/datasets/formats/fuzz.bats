@@ -9,7 +9,7 @@ load ../../helpers
     models=$SOURCE_DIR/datasets/formats
     sanitizers=('-fsanitize=fuzzer,address,undefined' -fno-sanitize-recover=all)
     read -ra flags < <(pkgconf --cflags libcjson glib-2.0)
-    read -ra libraries < <(pkgconf --libs libcjson glib-2.0 draco)
+    read -ra libraries < <(pkgconf --libs libcjson yajl glib-2.0 draco)
     clang -c -O1 -g1 -D_GNU_SOURCE -I"$SOURCE_DIR" "${sanitizers[@]}" "${flags[@]}" \
         "$BATS_TEST_DIRNAME/fuzz_gltf.c" "$SOURCE_DIR/datasets/animate/animation.c" \
         "$models"/{gltf/gltf_{accessor,compression,document,file,import,morphs,primitive},scene/*}.c
