@@ -46,6 +46,65 @@ static bool gather_influences(struct rig *rig, const uint32_t *sources, size_t c
     return allocated;
 }
 
+/* The new vertices that are copies of old vertex v: first[v], next[that] and so on, up to NONE. */
+struct copies {
+    uint32_t *first, *next;
+};
+
+#define NONE UINT32_MAX
+
+struct moved_entry {
+    uint32_t vertex, entry;
+};
+
+static int compare_entries(const void *first, const void *second)
+{
+    const struct moved_entry *a = first, *b = second;
+    return (a->vertex > b->vertex) - (a->vertex < b->vertex);
+}
+
+static bool gather_target(struct morph_target *target, struct copies copies)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < target->count; i++)
+        for (uint32_t v = copies.first[target->vertices[i]]; v != NONE; v = copies.next[v])
+            count++;
+    struct morph_target old = *target;
+    bool allocated = morph_target_allocate(target, count, old.normals, old.tangents);
+    struct moved_entry *moved = array_allocate(count, sizeof *moved, &allocated), *end = moved;
+    if (allocated) {
+        for (uint32_t i = 0; i < old.count; i++)
+            for (uint32_t v = copies.first[old.vertices[i]]; v != NONE; v = copies.next[v])
+                *end++ = (struct moved_entry){v, i};
+        qsort(moved, count, sizeof *moved, compare_entries);
+        for (size_t i = 0; i < count; i++)
+            morph_target_copy_entry(target, i, moved[i].vertex, &old, moved[i].entry);
+    }
+    free(moved);
+    morph_target_free(&old);
+    return allocated;
+}
+
+static bool gather_morphs(struct rig *rig, const uint32_t *sources, size_t count)
+{
+    if (!rig->morphs.target_count)
+        return true;
+    bool done = true;
+    struct copies copies = {array_allocate(rig->vertex_count, sizeof(uint32_t), &done),
+                            array_allocate(count, sizeof(uint32_t), &done)};
+    for (size_t v = 0; done && v < rig->vertex_count; v++)
+        copies.first[v] = NONE;
+    for (uint32_t v = 0; done && v < count; v++) {
+        copies.next[v] = copies.first[sources[v]];
+        copies.first[sources[v]] = v;
+    }
+    for (size_t t = 0; done && t < rig->morphs.target_count; t++)
+        done = gather_target(&rig->morphs.targets[t], copies);
+    free(copies.first);
+    free(copies.next);
+    return done;
+}
+
 /* Makes vertex i a copy of vertex sources[i], `count` in all. The triangles are the caller's to
  * renumber. */
 static bool rig_gather(struct rig *rig, const uint32_t *sources, size_t count, struct error *error)
@@ -56,10 +115,11 @@ static bool rig_gather(struct rig *rig, const uint32_t *sources, size_t count, s
             rig->influence_offsets[sources[v] + 1] - rig->influence_offsets[sources[v]];
     if (!rig_check_size(size, error))
         return false;
+    bool morphs_gathered = gather_morphs(rig, sources, count);
     rig->vertex_count = count;
-    free(rig->mesh_file);
-    rig->mesh_file = NULL;
-    return (gather_attribute(&rig->positions, 3, sources, count) &&
+    rig_forget_mesh_file(rig);
+    return (morphs_gathered && gather_attribute(&rig->dual_shares, 1, sources, count) &&
+            gather_attribute(&rig->positions, 3, sources, count) &&
             gather_attribute(&rig->normals, 3, sources, count) &&
             gather_attribute(&rig->tangents, 4, sources, count) &&
             gather_attribute(&rig->uvs, 2, sources, count) &&
@@ -120,35 +180,32 @@ static void shuffle(uint32_t *sources, size_t count)
     }
 }
 
-static bool renumber_triangles(struct rig *rig, const uint32_t *sources)
+bool rig_apply_order(struct rig *rig, const skinlab_order *order, struct error *error)
 {
-    if (!rig->triangle_count)
-        return true;
-    bool allocated = true;
-    uint32_t *targets = array_allocate(rig->vertex_count, sizeof *targets, &allocated);
-    for (uint32_t v = 0; allocated && v < rig->vertex_count; v++)
-        targets[sources[v]] = v;
-    for (size_t i = 0; allocated && i < 3 * rig->triangle_count; i++)
-        rig->triangles[i] = targets[rig->triangles[i]];
-    free(targets);
-    return allocated;
+    for (size_t i = 0; i < 3 * rig->triangle_count; i++)
+        rig->triangles[i] = order->remap[rig->triangles[i]];
+    return rig_gather(rig, order->sources, order->vertex_count, error);
 }
 
 bool rig_reorder(struct rig *rig, enum vertex_order order, struct error *error)
 {
     if (order == ORDER_AUTHORED)
         return true;
+    size_t count = rig->vertex_count;
     bool done = true;
-    uint32_t *sources = array_allocate(rig->vertex_count, sizeof *sources, &done);
+    uint32_t *sources = array_allocate(count, sizeof *sources, &done);
+    uint32_t *remap = array_allocate(rig->triangle_count ? count : 0, sizeof *remap, &done);
     if (done && order == ORDER_SHUFFLED)
-        shuffle(sources, rig->vertex_count);
+        shuffle(sources, count);
     else if (done)
         done = cluster(rig, sources);
-    if (done && renumber_triangles(rig, sources))
-        done = rig_gather(rig, sources, rig->vertex_count, error);
-    else
-        done = FAIL(error, "out of memory to reorder %zu vertices", rig->vertex_count);
+    for (uint32_t v = 0; done && rig->triangle_count && v < count; v++)
+        remap[sources[v]] = v;
+    skinlab_order chosen = {.vertex_count = count, .sources = sources, .remap = remap};
+    done = done ? rig_apply_order(rig, &chosen, error)
+                : FAIL(error, "out of memory to reorder %zu vertices", count);
     free(sources);
+    free(remap);
     return done;
 }
 
@@ -179,7 +236,9 @@ bool rig_tile(struct rig *rig, size_t vertices, struct error *error)
     if (!rig->vertex_count)
         return FAIL(error, "there is no vertex to repeat");
     size_t copies = (vertices + rig->vertex_count - 1) / rig->vertex_count;
-    struct rig_size size = {.vertices = vertices, .triangles = copies * rig->triangle_count};
+    struct rig_size size = {.vertices = vertices,
+                            .triangles = copies * rig->triangle_count,
+                            .deltas = copies * rig_size_of(rig).deltas};
     if (!rig_check_size(size, error))
         return false;
     bool done = true;

@@ -1,22 +1,9 @@
-/* From what the user typed to a rig. A spec is the path of a rig folder or of a model file,
- * `GENERATOR[:KEY=VALUE,...]`, or `tile:SPEC,vertices=N`. Uses GLib. */
+/* From a spec without ranges to a rig. Uses GLib. */
 #ifndef DATASETS_DATASET_H
 #define DATASETS_DATASET_H
 
 #include "datasets/arrange.h"
-#include "datasets/rig.h"
-
-/* Checks a spec and expands its ranges, such as `vertices=1k..16M`. Returns a list of specs without
- * ranges that ends in NULL, for g_strfreev; or NULL. The functions below take one of those. */
-char **dataset_expand(const char *text, struct error *error);
-
-/* The name that results carry: a generator's spec with every key, a file's or folder's base name,
- * or `tile:NAME,vertices=N`. Never a path. For g_free. */
-char *dataset_name(const char *text);
-
-/* The file or folder that a spec reads, as written there, or NULL for a generator. The spec may
- * have ranges, and the path need not exist. For g_free. */
-char *dataset_path(const char *text);
+#include "datasets/spec.h"
 
 enum { READ_WITHOUT_WEIGHTS = 1 << 0 /* a folder may lack weights.json */ };
 
@@ -27,10 +14,12 @@ bool rig_read(const char *text, unsigned flags, struct rig *rig, warning_sink *w
 struct dataset_options {
     skinlab_outputs outputs;
     enum vertex_order order;
+    bool uvs;
+    bool morphs; /* keep the targets; either way the mesh has its default shape */
 };
 
 /* The rig as kernels take it: normalised and ordered, with exactly the attributes that
- * `outputs` needs, derived if need be, and no triangles. */
+ * the options need, derived if need be, and no triangles. */
 bool dataset_load(const char *text, struct dataset_options options, struct rig *rig,
                   warning_sink *warn, struct error *error);
 
@@ -40,7 +29,9 @@ struct dataset_estimate {
     size_t peak_bytes;    /* held while loading */
 };
 
-/* Without building a generated or tiled mesh. Files are read, so a bad one is found here. */
+/* Without building a generated or tiled mesh. Files are read, so a bad one is found here. They are
+ * also remembered, up to 256 MiB in all, so that this process and its children need not read them
+ * again. */
 bool dataset_estimate(const char *text, struct dataset_options options,
                       struct dataset_estimate *estimate, struct error *error);
 

@@ -6,6 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool morph_target_allocate(struct morph_target *target, size_t count, bool normals, bool tangents)
+{
+    bool allocated = true;
+    target->count = count;
+    target->vertices = array_allocate(count, sizeof(uint32_t), &allocated);
+    target->positions = array_allocate(count, sizeof(float[3]), &allocated);
+    target->normals = normals ? array_allocate(count, sizeof(float[3]), &allocated) : NULL;
+    target->tangents = tangents ? array_allocate(count, sizeof(float[3]), &allocated) : NULL;
+    return allocated;
+}
+
+void morph_target_free(struct morph_target *target)
+{
+    free(target->vertices);
+    free(target->positions);
+    free(target->normals);
+    free(target->tangents);
+}
+
 struct morph_target *morphs_add_target(struct morphs *morphs, uint32_t morph, size_t count,
                                        bool normals, bool tangents, struct error *error)
 {
@@ -14,16 +33,11 @@ struct morph_target *morphs_add_target(struct morphs *morphs, uint32_t morph, si
     if ((used & (used + 1)) == 0)
         morphs->targets =
             array_resize(morphs->targets, 2 * used + 1, sizeof *morphs->targets, &allocated);
-    if (allocated)
-        morphs->targets[morphs->target_count++] = (struct morph_target){
-            .morph = morph,
-            .full_weight = 1,
-            .count = count,
-            .vertices = array_allocate(count, sizeof(uint32_t), &allocated),
-            .positions = array_allocate(count, sizeof(float[3]), &allocated),
-            .normals = normals ? array_allocate(count, sizeof(float[3]), &allocated) : NULL,
-            .tangents = tangents ? array_allocate(count, sizeof(float[3]), &allocated) : NULL,
-        };
+    if (allocated) {
+        morphs->targets[morphs->target_count++] =
+            (struct morph_target){.morph = morph, .full_weight = 1};
+        allocated = morph_target_allocate(&morphs->targets[used], count, normals, tangents);
+    }
     if (allocated)
         return &morphs->targets[used];
     error_set(error, "out of memory for a morph target of %zu vertices", count);
@@ -43,6 +57,19 @@ void morph_target_copy_entry(struct morph_target *target, size_t to, uint32_t ve
     copy_delta(target->positions, to, source->positions, from);
     copy_delta(target->normals, to, source->normals, from);
     copy_delta(target->tangents, to, source->tangents, from);
+}
+
+size_t morph_target_find(const struct morph_target *target, size_t vertex)
+{
+    size_t low = 0, high = target->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (target->vertices[middle] < vertex)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < target->count && target->vertices[low] == vertex ? low : target->count;
 }
 
 /* Zero only if all of an entry's numbers are, and finite only if all of them are. */
@@ -119,12 +146,8 @@ void morphs_free(struct morphs *morphs)
     for (size_t i = 0; i < morphs->count; i++)
         free(morphs->list[i].name);
     free(morphs->list);
-    for (size_t i = 0; i < morphs->target_count; i++) {
-        free(morphs->targets[i].vertices);
-        free(morphs->targets[i].positions);
-        free(morphs->targets[i].normals);
-        free(morphs->targets[i].tangents);
-    }
+    for (size_t i = 0; i < morphs->target_count; i++)
+        morph_target_free(&morphs->targets[i]);
     free(morphs->targets);
     *morphs = (struct morphs){0};
 }

@@ -14,7 +14,8 @@
 
 struct morph {
     char *name;
-    float weight; /* where no clip keys it */
+    float weight;  /* the default, where no clip keys it */
+    float applied; /* the weight that the rig's vertices now show; rig_morph changes it */
 };
 
 struct morph_target {
@@ -35,6 +36,10 @@ struct morphs {
     struct morph_target *targets; /* by morph, then by full weight; no two agree in both */
 };
 
+/* Gives a target `count` zeroed entries. Fails only for lack of memory. */
+bool morph_target_allocate(struct morph_target *target, size_t count, bool normals, bool tangents);
+void morph_target_free(struct morph_target *target);
+
 /* Appends a target of `count` zeroed entries with a full weight of 1, for the caller to fill in. It
  * stays in place until the next is added. NULL for lack of memory. */
 struct morph_target *morphs_add_target(struct morphs *morphs, uint32_t morph, size_t count,
@@ -43,6 +48,9 @@ struct morph_target *morphs_add_target(struct morphs *morphs, uint32_t morph, si
 /* Copies entry `from` of `source` to entry `to` of `target`, as a change to `vertex`. */
 void morph_target_copy_entry(struct morph_target *target, size_t to, uint32_t vertex,
                              const struct morph_target *source, size_t from);
+
+/* The entry that moves `vertex`, or the count if none does. */
+size_t morph_target_find(const struct morph_target *target, size_t vertex);
 
 /* Removes the entries that add nothing. */
 void morph_target_drop_zeros(struct morph_target *target);

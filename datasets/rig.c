@@ -15,6 +15,7 @@ bool rig_check_size(struct rig_size size, struct error *error)
         {"influences", size.influences, LIMIT_INFLUENCES},
         {"triangles", size.triangles, LIMIT_TRIANGLES},
         {"joints", size.joints, LIMIT_JOINTS},
+        {"morph deltas", size.deltas, LIMIT_MORPH_DELTAS},
     };
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
         if (counts[i].count > counts[i].limit)
@@ -79,13 +80,18 @@ bool rig_allocate(struct rig *rig, struct rig_size size, struct error *error)
 
 struct rig_size rig_size_of(const struct rig *rig)
 {
+    size_t deltas = 0;
+    for (size_t t = 0; t < rig->morphs.target_count; t++)
+        deltas += rig->morphs.targets[t].count;
     return (struct rig_size){
+        .deltas = deltas,
         .vertices = rig->vertex_count,
         .influences = rig->influence_offsets ? rig->influence_offsets[rig->vertex_count] : 0,
         .triangles = rig->triangle_count,
         .joints = rig->joint_count,
         .parts = (rig->normals ? RIG_NORMALS : 0) | (rig->tangents ? RIG_TANGENTS : 0) |
-                 (rig->uvs ? RIG_UVS : 0) | (rig->dual_shares ? RIG_DUAL_SHARES : 0) |
+                 (rig->uvs ? RIG_UVS : 0) | (rig->morphs.count ? RIG_MORPHS : 0) |
+                 (rig->dual_shares ? RIG_DUAL_SHARES : 0) |
                  (rig->parents || rig->joint_names ? RIG_SKELETON : 0),
     };
 }
@@ -94,7 +100,9 @@ size_t rig_bytes(struct rig_size size)
 {
     size_t floats = 3 + (size.parts & RIG_NORMALS ? 3 : 0) + (size.parts & RIG_TANGENTS ? 4 : 0) +
                     (size.parts & RIG_UVS ? 2 : 0) + (size.parts & RIG_DUAL_SHARES ? 1 : 0);
-    return size.vertices * (floats * sizeof(float) + sizeof(uint32_t)) +
+    size_t directions = (size.parts & RIG_NORMALS ? 1 : 0) + (size.parts & RIG_TANGENTS ? 1 : 0);
+    return size.deltas * (sizeof(uint32_t) + (1 + directions) * sizeof(float[3])) +
+           size.vertices * (floats * sizeof(float) + sizeof(uint32_t)) +
            size.influences * (sizeof(uint16_t) + sizeof(float)) +
            size.triangles * sizeof(uint32_t[3]) + size.joints * 2 * sizeof(float[16]);
 }
@@ -153,9 +161,23 @@ void rig_strip(struct rig *rig, unsigned parts)
         drop(&rig->uvs);
     if (!(parts & RIG_DUAL_SHARES))
         drop(&rig->dual_shares);
+    if (!(parts & RIG_MORPHS))
+        morphs_free(&rig->morphs);
+    for (size_t t = 0; t < rig->morphs.target_count; t++) {
+        if (!rig->normals)
+            drop(&rig->morphs.targets[t].normals);
+        if (!rig->tangents)
+            drop(&rig->morphs.targets[t].tangents);
+    }
     free(rig->triangles);
     rig->triangles = NULL;
     rig->triangle_count = 0;
+}
+
+void rig_forget_mesh_file(struct rig *rig)
+{
+    free(rig->mesh_file);
+    rig->mesh_file = NULL;
 }
 
 skinlab_mesh rig_mesh(const struct rig *rig)
@@ -172,6 +194,10 @@ skinlab_mesh rig_mesh(const struct rig *rig)
         .influence_joints = rig->influence_joints,
         .influence_weights = rig->influence_weights,
         .inverse_binds = rig->inverse_binds,
+        .tangent_signs = rig->tangents ? rig->tangents + 3 : NULL,
+        .tangent_sign_stride = sizeof(float[4]),
+        .uvs = rig->uvs,
+        .uv_stride = sizeof(float[2]),
     };
 }
 
@@ -179,7 +205,6 @@ void rig_free(struct rig *rig)
 {
     rig_strip(rig, 0);
     free(rig->positions);
-    morphs_free(&rig->morphs);
     free(rig->influence_offsets);
     free(rig->influence_joints);
     free(rig->influence_weights);

@@ -30,7 +30,7 @@ struct rig {
      * 1; the rest is linear. NULL unless the source asks for it. Kernels go by the job's method. */
     float *dual_shares;
 
-    struct morphs morphs; /* not applied to the arrays above */
+    struct morphs morphs; /* the arrays above show each at its `applied` weight */
 
     size_t joint_count;
     char **joint_names; /* NULL if the source names none; else no entry is NULL */
@@ -51,7 +51,8 @@ enum rig_part {
     RIG_TANGENTS = 1 << 1,
     RIG_UVS = 1 << 2,
     RIG_SKELETON = 1 << 3, /* parents and joint_names */
-    RIG_DUAL_SHARES = 1 << 4
+    RIG_DUAL_SHARES = 1 << 4,
+    RIG_MORPHS = 1 << 5 /* which rig_allocate leaves to the caller */
 };
 
 struct rig_size {
@@ -60,6 +61,7 @@ struct rig_size {
     size_t triangles;
     size_t joints;
     unsigned parts;
+    size_t deltas; /* the entries of all morph targets */
 };
 
 /* Sets the counts and allocates every array, zeroed, except that matrices are the identity and
@@ -81,10 +83,13 @@ size_t rig_bytes(struct rig_size size);
 /* A deep copy, animation included. */
 bool rig_copy(struct rig *copy, const struct rig *rig, struct error *error);
 
-/* Frees the triangles, and the vertex attributes that are not in `parts`. */
+/* Frees the triangles, and the vertex attributes and morphs that are not in `parts`. */
 void rig_strip(struct rig *rig, unsigned parts);
 
-/* A view of a normalised rig, for skinlab_bind. */
+/* For when the vertices are no longer those of the OBJ file. */
+void rig_forget_mesh_file(struct rig *rig);
+
+/* A view of a normalised rig, for skinlab_bind. morph_table_attach adds the morph targets. */
 skinlab_mesh rig_mesh(const struct rig *rig);
 
 /* Accepts a zeroed or half-built rig, and leaves it zeroed. */

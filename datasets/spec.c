@@ -1,6 +1,5 @@
 #include "datasets/spec.h"
 
-#include "datasets/dataset.h"
 #include "datasets/input_limits.h"
 #include "support/guard.h"
 
@@ -155,7 +154,7 @@ static void append_generator(GString *name, const struct spec *spec)
     for (int p = 0; p < GENERATE_PARAMETER_COUNT; p++) {
         const char *key = spec->generator->parameters[p].name;
         uint64_t value = spec->request.values[p];
-        if (!key || (p >= GENERATE_FIRST_FAULT && !value))
+        if (!key || (p >= GENERATE_FIRST_EXTRA && !value))
             continue;
         g_string_append_printf(name, "%c%s=", p ? ',' : ':', key);
         if (p == GENERATE_VERTICES)

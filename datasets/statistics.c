@@ -53,6 +53,18 @@ static uint64_t hash_array(uint64_t hash, const void *array, size_t count, size_
     return XXH3_64bits_withSeed(array ? array : "", array ? count * size : 0, hash);
 }
 
+static uint64_t hash_morphs(uint64_t hash, const struct morphs *morphs)
+{
+    for (size_t t = 0; t < morphs->target_count; t++) {
+        const struct morph_target *target = &morphs->targets[t];
+        hash = hash_array(hash, target->vertices, target->count, sizeof(uint32_t));
+        hash = hash_array(hash, target->positions, target->count, sizeof(float[3]));
+        hash = hash_array(hash, target->normals, target->count, sizeof(float[3]));
+        hash = hash_array(hash, target->tangents, target->count, sizeof(float[3]));
+    }
+    return hash;
+}
+
 static uint64_t hash_animation(uint64_t hash, const struct animation *animation)
 {
     _Static_assert(sizeof(struct node) == 27 * sizeof(float), "padding would be hashed");
@@ -86,5 +98,6 @@ uint64_t rig_hash(const struct rig *rig)
     hash = hash_array(hash, rig->parents, size.joints, sizeof(int32_t));
     hash = hash_array(hash, rig->inverse_binds, size.joints, sizeof(float[16]));
     hash = hash_array(hash, rig->pose, size.joints, sizeof(float[16]));
+    hash = hash_morphs(hash, &rig->morphs);
     return rig->animation ? hash_animation(hash, rig->animation) : hash;
 }

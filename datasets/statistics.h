@@ -16,7 +16,8 @@ struct rig_statistics {
 
 struct rig_statistics rig_statistics(const struct rig *rig);
 
-/* XXH3 of every number in the rig, clips included; names do not count. Print it as 16 hex digits.
+/* XXH3 of the mesh, its morph targets, the skeleton and its clips; names do not count. Print it as
+ * 16 hex digits.
  */
 uint64_t rig_hash(const struct rig *rig);
 

@@ -164,3 +164,27 @@ void rig_trim_influences(struct rig *rig, size_t most)
         begin = end;
     }
 }
+
+const char *const weight_format_names[] = {"float", "unorm16", "unorm8", NULL};
+
+/* It is the running sum that is rounded, so each weight makes up for the errors before it. */
+void rig_round_weights(struct rig *rig, enum weight_format format)
+{
+    double steps = format == WEIGHTS_UNORM8 ? UINT8_MAX : UINT16_MAX;
+    uint32_t begin = 0, kept = 0;
+    for (size_t v = 0; format != WEIGHTS_FLOAT && v < rig->vertex_count; v++) {
+        uint32_t end = rig->influence_offsets[v + 1];
+        double total = sum_weights(rig, begin, end), sum = 0, given = 0;
+        for (uint32_t i = begin; i < end; i++) {
+            sum += rig->influence_weights[i];
+            double due = round(sum / total * steps);
+            if (due > given) {
+                rig->influence_joints[kept] = rig->influence_joints[i];
+                rig->influence_weights[kept++] = (float)((due - given) / steps);
+            }
+            given = due;
+        }
+        rig->influence_offsets[v + 1] = kept;
+        begin = end;
+    }
+}

@@ -22,4 +22,13 @@ bool rig_normalise(struct rig *rig, warning_sink *warn, struct error *error);
 /* Keeps each vertex's `most` heaviest influences, at least 1, and renormalises those it trimmed. */
 void rig_trim_influences(struct rig *rig, size_t most);
 
+enum weight_format { WEIGHTS_FLOAT, WEIGHTS_UNORM16, WEIGHTS_UNORM8 };
+
+/* By enum weight_format, ending in NULL. */
+extern const char *const weight_format_names[];
+
+/* Rounds a normalised rig's weights to whole numbers of 65535ths or 255ths, which for each vertex
+ * sum to exactly 65535 or 255. None moves by a whole step; one that becomes 0 is dropped. */
+void rig_round_weights(struct rig *rig, enum weight_format format);
+
 #endif

@@ -54,3 +54,15 @@ struct affine affine_inverse(const struct affine *affine)
     }
     return inverse;
 }
+
+struct affine affine_without_scale(const struct affine *affine, double scale[3])
+{
+    struct affine result = *affine;
+    for (int c = 0; c < 3; c++)
+        scale[c] = vector_normalise(result.columns[c]);
+    if (affine_determinant(affine) < 0) {
+        scale[0] = -scale[0];
+        vector_add_scaled(result.columns[0], -2, result.columns[0]);
+    }
+    return result;
+}

@@ -26,6 +26,9 @@ struct affine affine_multiply(const struct affine *a, const struct affine *b);
 
 double affine_determinant(const struct affine *affine);
 
+/* With columns of unit length. `scale` gets the lengths, the first negative for a mirror. */
+struct affine affine_without_scale(const struct affine *affine, double scale[3]);
+
 /* These two need a determinant that is not zero. The second is of the 3x3, with no translation. */
 struct affine affine_inverse(const struct affine *affine);
 struct affine affine_inverse_transpose(const struct affine *affine);

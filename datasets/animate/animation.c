@@ -173,6 +173,15 @@ bool animation_sample(const struct animation *animation, const struct clip *clip
     return sampled;
 }
 
+void clip_sample_morphs(const struct clip *clip, double time, float *weights)
+{
+    for (size_t i = 0; i < clip->morph_channel_count; i++) {
+        double weight[4] = {0};
+        sample_channel(&clip->morph_channels[i], fmin(fmax(time, 0), clip->duration), weight);
+        weights[clip->morph_channels[i].node] = (float)weight[0];
+    }
+}
+
 static void list_clips(const struct animation *animation, struct error *error)
 {
     static const char rest[] = " ... (`skinlab info` lists them all)";

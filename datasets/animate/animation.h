@@ -63,6 +63,9 @@ bool animation_sample(const struct animation *animation, const struct clip *clip
 bool animation_sample_nodes(const struct animation *animation, const struct clip *clip, double time,
                             struct affine *globals, struct error *error);
 
+/* Writes the weights of the morphs that the clip keys, and leaves the others. */
+void clip_sample_morphs(const struct clip *clip, double time, float *weights);
+
 /* The clip that `choice` names or, failing that, numbers from 0. Else NULL, with a message that
  * lists the clips. `animation` may be NULL. */
 const struct clip *animation_find_clip(const struct animation *animation, const char *choice,

@@ -1,6 +1,7 @@
 #include "datasets/animate/poses.h"
 
 #include "datasets/animate/dual_quaternion.h"
+#include "datasets/animate/morphing.h"
 #include "datasets/generate/prng.h"
 
 #include <stdlib.h>
@@ -14,7 +15,8 @@ bool rig_pose_at(struct rig *rig, const char *clip, double time, struct error *e
         return FAIL(error, "the rig has no clip to take a time from");
     const struct clip *found =
         clip ? animation_find_clip(rig->animation, clip, error) : rig->animation->clips;
-    return found && animation_sample(rig->animation, found, time, rig->pose, error);
+    return found && animation_sample(rig->animation, found, time, rig->pose, error) &&
+           rig_morph_at(rig, found, time, error);
 }
 
 static bool clip_moves(const struct clip *clip)

@@ -4,8 +4,8 @@
 
 #include "datasets/rig.h"
 
-/* Sets rig->pose as `--clip` and `--time` ask. `clip` is a name, else an index from 0; NULL is the
- * first. An unknown clip gets an error that lists the rig's. */
+/* Sets rig->pose and the morphs as `--clip` and `--time` ask. `clip` is a name, else an index from
+ * 0; NULL is the first. An unknown clip gets an error that lists the rig's. */
 bool rig_pose_at(struct rig *rig, const char *clip, double time, struct error *error);
 
 /* `count` poses, one after another, for free(). The first is the rig's own. The others are spread

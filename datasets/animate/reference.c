@@ -24,6 +24,7 @@ struct reference_joint {
 struct reference {
     const struct rig *rig;
     struct reference_job job;
+    const float *morph_weights; /* or NULL */
     struct reference_joint joints[];
 };
 
@@ -98,28 +99,65 @@ void reference_free(struct reference *reference)
     free(reference);
 }
 
-static void load_attribute(const struct rig *rig, size_t vertex, enum attribute attribute,
-                           double vector[3])
+void reference_morph(struct reference *reference, const float *weights)
 {
-    vector_load(attribute == ATTRIBUTE_POSITION ? rig->positions + 3 * vertex
-                : attribute == ATTRIBUTE_NORMAL ? rig->normals + 3 * vertex
-                                                : rig->tangents + 4 * vertex,
-                vector);
+    reference->morph_weights = weights;
+}
+
+/* A vertex after morphing and before skinning, with bounds as in struct bounded. */
+struct source {
+    size_t vertex;
+    double value[ATTRIBUTE_COUNT][3];
+    double bound[ATTRIBUTE_COUNT][3];
+    unsigned targets; /* how many were added */
+};
+
+static inline void add_to_source(struct source *source, enum attribute attribute, double weight,
+                                 const float vector[3])
+{
+    for (int k = 0; k < 3; k++) {
+        source->value[attribute][k] += weight * vector[k];
+        source->bound[attribute][k] += fabs(weight * vector[k]);
+    }
+}
+
+static inline struct source load_source(const struct reference *reference, size_t vertex,
+                                        skinlab_outputs outputs)
+{
+    const struct rig *rig = reference->rig;
+    struct source source = {.vertex = vertex};
+    add_to_source(&source, ATTRIBUTE_POSITION, 1, rig->positions + 3 * vertex);
+    if (outputs >= SKINLAB_OUTPUTS_NORMALS && rig->normals)
+        add_to_source(&source, ATTRIBUTE_NORMAL, 1, rig->normals + 3 * vertex);
+    if (outputs >= SKINLAB_OUTPUTS_TANGENTS && rig->tangents)
+        add_to_source(&source, ATTRIBUTE_TANGENT, 1, rig->tangents + 4 * vertex);
+    for (size_t t = 0; reference->morph_weights && t < rig->morphs.target_count; t++) {
+        const struct morph_target *target = &rig->morphs.targets[t];
+        double weight = reference->morph_weights[t];
+        size_t entry = weight != 0 ? morph_target_find(target, vertex) : target->count;
+        if (entry == target->count)
+            continue;
+        const float *deltas[] = {target->positions, target->normals, target->tangents};
+        for (unsigned attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
+            if (deltas[attribute])
+                add_to_source(&source, attribute, weight, deltas[attribute] + 3 * entry);
+        source.targets++;
+    }
+    return source;
 }
 
 /* The weighted sum over the vertex's joints, of their values or of their bounds. */
-static inline void blend_linear(const struct reference *reference, size_t vertex,
+static inline void blend_linear(const struct reference *reference, const struct source *source,
                                 enum attribute attribute, bool bounds, double sum[3])
 {
     const struct rig *rig = reference->rig;
-    double source[3], moved[3], total[3] = {0};
-    load_attribute(rig, vertex, attribute, source);
-    for (int k = 0; bounds && k < 3; k++)
-        source[k] = fabs(source[k]);
-    for (uint32_t i = rig->influence_offsets[vertex]; i < rig->influence_offsets[vertex + 1]; i++) {
+    const uint32_t *range = rig->influence_offsets + source->vertex;
+    const double *vector = bounds ? source->bound[attribute] : source->value[attribute];
+    double moved[3], total[3] = {0};
+    for (uint32_t i = range[0]; i < range[1]; i++) {
         const struct reference_joint *joint = &reference->joints[rig->influence_joints[i]];
         const struct bounded *by = attribute == ATTRIBUTE_NORMAL ? &joint->normal : &joint->skin;
-        affine_apply(bounds ? &by->bound : &by->value, source, attribute == ATTRIBUTE_POSITION,
+        affine_apply(bounds ? &by->bound : &by->value, vector, attribute == ATTRIBUTE_POSITION,
                      moved);
         vector_add_scaled(total, rig->influence_weights[i], moved);
     }
@@ -129,8 +167,7 @@ static inline void blend_linear(const struct reference *reference, size_t vertex
 
 /* Returns how much the blend magnifies rounding errors. That has no limit where a joint is half a
  * turn from the heaviest, since either sign is then right. */
-static double blend_dual(const struct reference *reference, size_t vertex, enum attribute attribute,
-                         double result[3])
+static double blend_dual(const struct reference *reference, size_t vertex, struct affine *rigid)
 {
     const struct rig *rig = reference->rig;
     uint32_t begin = rig->influence_offsets[vertex], end = rig->influence_offsets[vertex + 1];
@@ -151,19 +188,20 @@ static double blend_dual(const struct reference *reference, size_t vertex, enum 
             blend.dual[k] += weight * joint->dual[k];
         }
     }
-    double source[3];
-    load_attribute(rig, vertex, attribute, source);
-    struct affine rigid = dual_quaternion_to_rigid(&blend);
-    affine_apply(&rigid, source, attribute == ATTRIBUTE_POSITION, result);
+    *rigid = dual_quaternion_to_rigid(&blend);
     return ambiguous ? 1 / FLT_EPSILON : 1 / sqrt(quaternion_dot(blend.real, blend.real));
 }
 
 void reference_position(const struct reference *reference, size_t vertex, double position[3])
 {
-    if (reference->job.method == SKINLAB_METHOD_DUAL_QUATERNION)
-        blend_dual(reference, vertex, ATTRIBUTE_POSITION, position);
-    else
-        blend_linear(reference, vertex, ATTRIBUTE_POSITION, false, position);
+    struct source source = load_source(reference, vertex, SKINLAB_OUTPUTS_POSITIONS);
+    if (reference->job.method == SKINLAB_METHOD_DUAL_QUATERNION) {
+        struct affine rigid;
+        blend_dual(reference, vertex, &rigid);
+        affine_apply(&rigid, source.value[ATTRIBUTE_POSITION], 1, position);
+    } else {
+        blend_linear(reference, &source, ATTRIBUTE_POSITION, false, position);
+    }
 }
 
 double reference_diagonal(const struct reference *reference)
@@ -183,18 +221,20 @@ double reference_diagonal(const struct reference *reference)
 
 /* An attribute before any renormalising, and how far rounding to floats may move each coordinate.
  */
-static void blend(const struct reference *reference, size_t vertex, enum attribute attribute,
-                  double value[3], double rounding[3])
+static void blend(const struct reference *reference, const struct source *source,
+                  enum attribute attribute, double value[3], double rounding[3])
 {
-    const uint32_t *range = reference->rig->influence_offsets + vertex;
-    double steps = (range[1] - range[0] + 8) * (double)FLT_EPSILON;
-    blend_linear(reference, vertex, attribute, true, rounding);
+    const uint32_t *range = reference->rig->influence_offsets + source->vertex;
+    double steps = (range[1] - range[0] + source->targets + 8) * (double)FLT_EPSILON;
+    blend_linear(reference, source, attribute, true, rounding);
     if (reference->job.method == SKINLAB_METHOD_DUAL_QUATERNION) {
         /* A quaternion spreads one coordinate's error over all three. */
-        steps *= blend_dual(reference, vertex, attribute, value);
+        struct affine rigid;
+        steps *= blend_dual(reference, source->vertex, &rigid);
+        affine_apply(&rigid, source->value[attribute], attribute == ATTRIBUTE_POSITION, value);
         rounding[0] = rounding[1] = rounding[2] = vector_length(rounding);
     } else {
-        blend_linear(reference, vertex, attribute, false, value);
+        blend_linear(reference, source, attribute, false, value);
     }
     for (int k = 0; k < 3; k++)
         rounding[k] *= steps;
@@ -213,9 +253,10 @@ static double renormalise(double direction[3], const double rounding[3])
 void reference_expect(const struct reference *reference, size_t vertex, double diagonal,
                       struct expected_vertex *expected)
 {
+    struct source source = load_source(reference, vertex, reference->job.outputs);
     for (unsigned attribute = 0; attribute <= reference->job.outputs; attribute++) {
         double *value = expected->value[attribute], *tolerance = expected->tolerance[attribute];
-        blend(reference, vertex, attribute, value, tolerance);
+        blend(reference, &source, attribute, value, tolerance);
         if (attribute != ATTRIBUTE_POSITION && reference->job.normal_rule != SKINLAB_NORMALS_RAW) {
             tolerance[0] = tolerance[1] = tolerance[2] = renormalise(value, tolerance);
             continue;
@@ -228,13 +269,50 @@ void reference_expect(const struct reference *reference, size_t vertex, double d
     }
 }
 
-static void pose_direction(const struct reference *reference, size_t vertex,
-                           enum attribute attribute, float direction[3])
+/* A dual quaternion holds no scale. So each joint is split into a stretch, which is blended
+ * linearly and comes first, and a rigid motion. */
+static struct affine blend_dual_with_stretch(const struct reference *reference, size_t vertex)
 {
-    double blended[3];
-    blend_linear(reference, vertex, attribute, false, blended);
-    vector_normalise(blended);
-    vector_store(blended, direction);
+    const struct rig *rig = reference->rig;
+    struct affine rigid, stretch = {0};
+    blend_dual(reference, vertex, &rigid);
+    for (uint32_t i = rig->influence_offsets[vertex]; i < rig->influence_offsets[vertex + 1]; i++) {
+        const struct reference_joint *joint = &reference->joints[rig->influence_joints[i]];
+        struct affine turn = dual_quaternion_to_rigid(&joint->rigid);
+        for (int c = 0; c < 3; c++)
+            for (int k = 0; k < 3; k++)
+                stretch.columns[c][k] += rig->influence_weights[i] *
+                                         vector_dot(turn.columns[k], joint->skin.value.columns[c]);
+    }
+    return affine_multiply(&rigid, &stretch);
+}
+
+static bool pose_vertex(const struct reference *reference, struct rig *rig, size_t vertex)
+{
+    struct source source = load_source(reference, vertex, SKINLAB_OUTPUTS_TANGENTS);
+    double share = rig->dual_shares ? rig->dual_shares[vertex] : 0;
+    struct affine dual = {0}, for_normals = {0};
+    if (share > 0)
+        dual = blend_dual_with_stretch(reference, vertex);
+    if (affine_determinant(&dual) != 0)
+        for_normals = affine_inverse_transpose(&dual);
+    float *arrays[] = {rig->positions, rig->normals, rig->tangents};
+    for (unsigned attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
+        if (!arrays[attribute])
+            continue;
+        double posed[3], other[3];
+        blend_linear(reference, &source, attribute, false, posed);
+        affine_apply(attribute == ATTRIBUTE_NORMAL ? &for_normals : &dual, source.value[attribute],
+                     attribute == ATTRIBUTE_POSITION, other);
+        for (int k = 0; share > 0 && k < 3; k++)
+            posed[k] += share * (other[k] - posed[k]);
+        if (attribute != ATTRIBUTE_POSITION)
+            vector_normalise(posed);
+        else if (!(vector_length(posed) <= FLT_MAX))
+            return false;
+        vector_store(posed, arrays[attribute] + (attribute == ATTRIBUTE_TANGENT ? 4 : 3) * vertex);
+    }
+    return true;
 }
 
 bool reference_apply_pose(struct rig *rig, struct error *error)
@@ -242,19 +320,14 @@ bool reference_apply_pose(struct rig *rig, struct error *error)
     struct reference_job job = {.normal_rule = SKINLAB_NORMALS_INVERSE_TRANSPOSE};
     struct reference *reference = reference_create(rig, rig->pose, job, error);
     bool posed = reference;
-    for (size_t v = 0; posed && v < rig->vertex_count; v++) {
-        double position[3];
-        reference_position(reference, v, position);
-        if (!(vector_length(position) <= FLT_MAX)) {
-            posed = FAIL(error, "the pose moves vertex %zu beyond the range of a float", v);
-            break;
-        }
-        vector_store(position, rig->positions + 3 * v);
-        if (rig->normals)
-            pose_direction(reference, v, ATTRIBUTE_NORMAL, rig->normals + 3 * v);
-        if (rig->tangents)
-            pose_direction(reference, v, ATTRIBUTE_TANGENT, rig->tangents + 4 * v);
+    for (size_t j = 0; posed && rig->dual_shares && j < rig->joint_count; j++) {
+        double scale[3];
+        struct affine rigid = affine_without_scale(&reference->joints[j].skin.value, scale);
+        reference->joints[j].rigid = dual_quaternion_from_rigid(&rigid);
     }
+    for (size_t v = 0; posed && v < rig->vertex_count; v++)
+        posed = pose_vertex(reference, rig, v) ||
+                FAIL(error, "the pose moves vertex %zu beyond the range of a float", v);
     reference_free(reference);
     return posed;
 }

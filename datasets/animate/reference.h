@@ -23,6 +23,10 @@ void reference_free(struct reference *reference);
 /* Gives one joint another global matrix: the cheap way to one vertex in another pose. */
 void reference_pose_joint(struct reference *reference, size_t index, const float matrix[16]);
 
+/* From now on, adds each of the rig's morph targets by its weight before skinning. Borrows
+ * `weights`, and costs nothing. NULL, as at first, adds none. */
+void reference_morph(struct reference *reference, const float *weights);
+
 /* Indices of the arrays below. A job has the attributes up to and including its `outputs`. */
 enum attribute { ATTRIBUTE_POSITION, ATTRIBUTE_NORMAL, ATTRIBUTE_TANGENT, ATTRIBUTE_COUNT };
 
@@ -42,7 +46,8 @@ void reference_expect(const struct reference *reference, size_t vertex, double d
                       struct expected_vertex *expected);
 
 /* Moves a normalised rig's positions, normals and tangents to where rig->pose puts them, by the
- * rule for meshes written for users: linear blending and the inverse transpose. */
+ * rule for meshes written for users: linear blending, mixed with dual quaternions where the rig
+ * asks, and the inverse transpose. */
 bool reference_apply_pose(struct rig *rig, struct error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "datasets/generate/generate.h"
 
+#include "datasets/generate/humanoid/face.h"
+
 #include <inttypes.h>
 
 const struct generator *const generators[] = {&humanoid_generator, &tube_generator,
@@ -18,20 +20,24 @@ static struct rig_size room_for(const struct generate_request *request)
 {
     size_t vertices = request->values[GENERATE_VERTICES];
     bool surface = request->parts & GENERATE_SURFACE;
-    return (struct rig_size){.vertices = vertices,
-                             .influences = vertices * request->values[GENERATE_INFLUENCES],
-                             .triangles = surface ? 2 * vertices : 0,
-                             .joints = request->values[GENERATE_JOINTS],
-                             .parts = (request->parts & GENERATE_NORMALS ? RIG_NORMALS : 0) |
-                                      (request->parts & GENERATE_TANGENTS ? RIG_TANGENTS : 0) |
-                                      (surface ? RIG_UVS : 0)};
+    return (struct rig_size){
+        .vertices = vertices,
+        .influences = vertices * request->values[GENERATE_INFLUENCES],
+        .triangles = surface ? 2 * vertices : 0,
+        .joints = request->values[GENERATE_JOINTS],
+        .parts = (request->parts & GENERATE_NORMALS ? RIG_NORMALS : 0) |
+                 (request->parts & GENERATE_TANGENTS ? RIG_TANGENTS : 0) | (surface ? RIG_UVS : 0),
+        .deltas = request->values[GENERATE_MORPHS] * face_target_size(vertices)};
 }
 
 uint64_t generate_bytes(const struct generate_request *request)
 {
-    /* Besides the arrays: a table of the vertex order, each joint's keys, and the cage. */
+    /* Besides the arrays: a table of the vertex order, what picks a face's vertices, each joint's
+     * keys, and the cage. */
     struct rig_size room = room_for(request);
-    return rig_bytes(room) + room.triangles * sizeof(uint32_t) / 2 + room.joints * 1024 + (2 << 20);
+    size_t face = room.deltas ? 5 * room.vertices : 0;
+    return rig_bytes(room) + face + room.triangles * sizeof(uint32_t) / 2 + room.joints * 1024 +
+           (2 << 20);
 }
 
 bool generate_check(const struct generator *generator, const struct generate_request *request,

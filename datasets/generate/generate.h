@@ -4,17 +4,18 @@
 
 #include "datasets/rig.h"
 
-/* Every generator has the parameters before GENERATE_FIRST_FAULT. The rest switch a fault on, and
- * are 0 by default: a canonical spec names them only when they are set. */
+/* Every generator has the parameters before GENERATE_FIRST_EXTRA. The rest add a fault or morphs,
+ * and are 0 by default: a canonical spec names them only when they are set. */
 enum generate_parameter {
     GENERATE_VERTICES,
     GENERATE_JOINTS,
     GENERATE_INFLUENCES, /* the most that a vertex has */
     GENERATE_SEED,
-    GENERATE_FIRST_FAULT,
-    GENERATE_SPLIT_SEAMS = GENERATE_FIRST_FAULT,
+    GENERATE_FIRST_EXTRA,
+    GENERATE_SPLIT_SEAMS = GENERATE_FIRST_EXTRA,
     GENERATE_HEAD_BLEED,
     GENERATE_SCALED_JOINT,
+    GENERATE_MORPHS,
     GENERATE_PARAMETER_COUNT
 };
 

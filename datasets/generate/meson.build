@@ -3,6 +3,7 @@ generate_dep = declare_dependency(
   link_with: static_library('generate',
     'emit.c',
     'generate.c',
+    'humanoid/face.c',
     'humanoid/humanoid.c',
     'humanoid/joints.c',
     'humanoid/model.c',

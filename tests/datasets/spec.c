@@ -73,7 +73,8 @@ TEST(a_dataset_holds_only_what_is_wanted_and_matches_its_estimate)
                                              g_getenv("SOURCE_DIR"));
     const char *const specs[] = {tiled, "humanoid:vertices=9k"};
     for (size_t i = 0; i < 6; i++) {
-        struct dataset_options options = {(skinlab_outputs)(i % 3), (enum vertex_order)(i % 3)};
+        struct dataset_options options = {.outputs = (skinlab_outputs)(i % 3),
+                                          .order = (enum vertex_order)(i % 3)};
         struct dataset_estimate estimate;
         struct rig rig;
         assert_ok(dataset_estimate(specs[i / 3], options, &estimate, &error));

@@ -85,8 +85,10 @@ struct rig make_mesh(struct mesh_shape shape)
 {
     struct rig rig;
     struct error error;
-    struct rig_size size = {shape.vertices, shape.vertices * shape.most_influences, 0, shape.joints,
-                            RIG_NORMALS | RIG_TANGENTS};
+    struct rig_size size = {.vertices = shape.vertices,
+                            .influences = shape.vertices * shape.most_influences,
+                            .joints = shape.joints,
+                            .parts = RIG_NORMALS | RIG_TANGENTS};
     if (shape.joints == 0 || !rig_allocate(&rig, size, &error))
         abort();
     struct prng prng = {shape.seed};

@@ -8,7 +8,7 @@ bool scene_add_morph(struct scene *scene, char *name, float weight, uint32_t *nu
                      struct error *error)
 {
     *number = scene->morphs->len;
-    struct morph morph = {name, weight};
+    struct morph morph = {.name = name, .weight = weight};
     g_array_append_val(scene->morphs, morph);
     return isfinite(weight) || FAIL(error, "morph '%s': the weight is not finite", name);
 }

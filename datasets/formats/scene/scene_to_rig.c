@@ -1,3 +1,4 @@
+#include "datasets/animate/morphing.h"
 #include "datasets/directions.h"
 #include "datasets/formats/scene/scene.h"
 
@@ -127,7 +128,8 @@ bool scene_to_rig(struct scene *scene, struct rig *rig, struct model_notes *note
         !scene_join_morphs(scene, rig, error) || !copy_parts(scene, rig, notes, error))
         return false;
     copy_skeleton(scene, rig);
-    if (!animation_sample(rig->animation, NULL, 0, rig->pose, error))
+    if (!animation_sample(rig->animation, NULL, 0, rig->pose, error) ||
+        !rig_morph_at(rig, NULL, 0, error))
         return false;
     if (!all_finite(rig->pose, 16 * rig->joint_count) ||
         !all_finite(rig->positions, 3 * rig->vertex_count) ||

@@ -1,5 +1,6 @@
 /* A person: the cage's surface, with its vertices listed about as coherently as an artist's are,
  * and with the faults that were asked for. */
+#include "datasets/generate/humanoid/face.h"
 #include "datasets/generate/humanoid/surface.h"
 
 #include <stdlib.h>
@@ -150,7 +151,10 @@ static bool build(const struct generate_request *request, struct rig *rig, struc
     }
     bool ok = builder && build_mesh(builder);
     free(builder);
-    return ok || FAIL(error, "humanoid: out of memory");
+    if (!ok)
+        return FAIL(error, "humanoid: out of memory");
+    size_t morphs = request->values[GENERATE_MORPHS];
+    return !morphs || face_add_morphs(rig, morphs, request->values[GENERATE_SEED], error);
 }
 
 const struct generator humanoid_generator = {
@@ -165,6 +169,7 @@ const struct generator humanoid_generator = {
             [GENERATE_SPLIT_SEAMS] = {"split-seams", 0, 100, 0, SPINE + 1},
             [GENERATE_HEAD_BLEED] = {"head-bleed", 0, 100, 0, HEAD + 1},
             [GENERATE_SCALED_JOINT] = {"scaled-joint", 0, 100, 0, FOREARM + 1},
+            [GENERATE_MORPHS] = {"morphs", 0, 1000, 0, 0},
         },
     .build = build,
 };

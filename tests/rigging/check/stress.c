@@ -13,7 +13,9 @@ static void a_hinge_has_the_stretch_and_gap_of_its_geometry(void **state)
     (void)state;
     struct rig rig;
     struct error error;
-    assert_true(rig_allocate(&rig, (struct rig_size){4, 4, 1, 2, 0}, &error));
+    assert_true(rig_allocate(
+        &rig, (struct rig_size){.vertices = 4, .influences = 4, .triangles = 1, .joints = 2},
+        &error));
     memcpy(rig.positions, (float[]){0, 0, 0, 0, 3, 0, 0, 4, 0, 0, 3, 0}, sizeof(float[12]));
     memcpy(rig.triangles, (uint32_t[]){0, 1, 2}, sizeof(uint32_t[3]));
     for (uint32_t vertex = 0; vertex < 4; vertex++) {

@@ -104,7 +104,11 @@ static struct rig rigid_mesh(size_t vertices, const float *positions, size_t tri
 {
     struct rig rig;
     struct error error;
-    assert_true(rig_allocate(&rig, (struct rig_size){vertices, vertices, triangles, 2, 0}, &error));
+    assert_true(rig_allocate(
+        &rig,
+        (struct rig_size){
+            .vertices = vertices, .influences = vertices, .triangles = triangles, .joints = 2},
+        &error));
     memcpy(rig.positions, positions, vertices * sizeof(float[3]));
     memcpy(rig.triangles, corners, triangles * sizeof(uint32_t[3]));
     for (uint32_t vertex = 0; vertex < vertices; vertex++) {
