@@ -6,6 +6,7 @@
 
 #include <glib.h>
 
+#define SEAM_DIFFERENCE 0.01 /* in L1, between normalised weights */
 #define WEIGHT_ROUNDING 1e-6 /* weights this close in L1 differ by rounding alone */
 
 /* A weight for every joint, cleared in time proportional to those in use. */

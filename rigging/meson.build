@@ -14,6 +14,7 @@ rigging_sources = files(
   'repair/remove_scale.c',
   'repair/weld.c',
   'roles.c',
+  'touching.c',
   'twins.c',
 )
 rigging_dependencies = [formats_dep, dependency('cairo', include_type: 'system')]
@@ -51,6 +52,7 @@ solver_sources = files(
   'weights/templates/match.c',
   'weights/templates/match_roles.c',
   'weights/templates/warp.c',
+  'weights/fill.c',
   'weights/weights.c',
 )
 if get_option('solvers')

@@ -160,6 +160,20 @@ int find_role(const struct rig *rig, const struct joint_role *roles, enum role r
     return -1;
 }
 
+bool *joints_of_face(const struct rig *rig)
+{
+    g_autofree struct joint_role *roles = joint_roles(rig);
+    int head = find_role(rig, roles, ROLE_HEAD, SIDE_CENTRE);
+    bool *face = joints_below(rig, head);
+    for (size_t joint = 0; rig->joint_names && joint < rig->joint_count; joint++) {
+        g_autoptr(GPtrArray) words = split_words(rig->joint_names[joint]);
+        for (guint i = 0; i < words->len; i++)
+            face[joint] |= is_listed("jaw lip lips mouth chin beak", words->pdata[i]);
+        face[joint] &= (int)joint != head;
+    }
+    return face;
+}
+
 /* Adds the direction between two joints, if the rig has both. */
 static void add_direction(const struct rig *rig, const struct joint_role *roles,
                           struct joint_role from, struct joint_role to, double sum[3])

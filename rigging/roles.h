@@ -42,6 +42,9 @@ struct joint_role *joint_roles(const struct rig *rig);
 int find_role(const struct rig *rig, const struct joint_role *roles, enum role role,
               enum role_side side);
 
+/* Whether each joint is below the head, or is named as a part of the mouth. For g_free. */
+bool *joints_of_face(const struct rig *rig);
+
 /* Unit vectors at right angles, in the space of the mesh. */
 struct body_axes {
     double left[3], up[3], forward[3];

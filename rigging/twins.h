@@ -6,10 +6,9 @@
 #ifndef RIGGING_TWINS_H
 #define RIGGING_TWINS_H
 
-#include "datasets/rig.h"
+#include "rigging/touching.h"
 
-#define TWIN_DISTANCE 1e-6   /* of the diagonal */
-#define SEAM_DIFFERENCE 0.01 /* in L1, between normalised weights */
+#define TWIN_DISTANCE 1e-6 /* of the diagonal */
 
 /* Every vertex is in one group, most of them alone. Groups are numbered by their first vertex. */
 struct twins {
@@ -21,9 +20,7 @@ struct twins {
     uint32_t *members;
 };
 
-/* Reads positions and triangles only. `keep_apart` leaves out vertices that merely touch: those
- * with surface all around them, and those whose surfaces face each other, as closed lips do. */
-struct twins twins_find(const struct rig *rig, bool keep_apart);
+struct twins twins_find(const struct rig *rig, enum touch_rule rule);
 void twins_free(struct twins *twins);
 
 /* The first vertex of the group that the vertex is in. */

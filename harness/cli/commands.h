@@ -18,6 +18,7 @@ int command_pose(int argc, char **argv);
 int command_rig_check(int argc, char **argv);
 int command_rig_stress(int argc, char **argv);
 int command_rig_weld(int argc, char **argv);
+int command_rig_fill(int argc, char **argv);
 int command_rig_fix_head(int argc, char **argv);
 int command_rig_fix_scale(int argc, char **argv);
 int command_rig_fit(int argc, char **argv);

@@ -13,6 +13,7 @@ static int command_rig(int argc, char **argv)
         {"check", "Find the faults that tear a mesh", command_rig_check},
         {"stress", "Bend each joint, and measure stretch and seam gap", command_rig_stress},
         {"weld", "Give coincident vertices one set of weights", command_rig_weld},
+        {"fill", "Give weights to the vertices that have none", command_rig_fill},
         {"fix-head", "Move spine weight in the skull to the neck and head", command_rig_fix_head},
         {"fix-scale", "Remove scale from the bind pose", command_rig_fix_scale},
         {"fit", "Fit a skeleton to a mesh from a few markers", command_rig_fit},

@@ -13,6 +13,7 @@ skinlab_sources = files(
   'pose.c',
   'report.c',
   'rig/check.c',
+  'rig/findings.c',
   'rig/fix_head.c',
   'rig/fix_scale.c',
   'rig/rig_command.c',
@@ -29,6 +30,7 @@ if get_option('solvers')
   skinlab_sources += files(
     'rig/bakeoff.c',
     'rig/bind.c',
+    'rig/fill.c',
     'rig/fit.c',
     'rig/skinning_speed.c',
     'rig/solver_flags.c',

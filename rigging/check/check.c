@@ -46,19 +46,20 @@ static bool compare_rest_pose(const struct rig *rig, double diagonal, struct rig
     return true;
 }
 
-bool rig_find_faults(const struct rig *rig, bool keep_apart, struct rig_faults *faults,
+bool rig_find_faults(const struct rig *rig, enum touch_rule rule, struct rig_faults *faults,
                      struct error *error)
 {
-    struct twins twins = twins_find(rig, keep_apart);
-    *faults =
-        (struct rig_faults){.seams = count_seam_pairs(rig, &twins), .unit_scale = unit_scale(rig)};
+    struct twins twins = twins_find(rig, rule);
+    struct scales scales = find_scales(rig);
+    g_free(scales.joints);
+    *faults = (struct rig_faults){.seams = count_seam_pairs(rig, &twins),
+                                  .unit_scale = scales.unit,
+                                  .scaled_joints = scales.count};
     place_weight_faults(rig, faults);
-    for (size_t joint = 0; joint < rig->joint_count; joint++)
-        faults->scaled_joints += joint_scale(rig, joint, faults->unit_scale).kind != SCALE_NONE;
     struct head head;
-    faults->head_found = head_find(rig, (struct head_choice){0}, &head, error);
+    faults->head_found = head_find(rig, &twins, (struct head_choice){0}, &head, error);
     if (faults->head_found)
-        faults->bleed = find_head_bleed(rig, &twins, &head);
+        faults->bleed = find_head_bleed(rig, &head);
     head_free(&head);
     bool ok = !rig->animation || compare_rest_pose(rig, twins.diagonal, faults, error);
     twins_free(&twins);
@@ -70,7 +71,8 @@ void rig_mention_faults(const struct rig *rig, const char *name, warning_sink *w
 {
     struct rig_faults faults;
     struct error error;
-    if (rig->vertex_count > MENTIONED_VERTICES || !rig_find_faults(rig, false, &faults, &error))
+    if (rig->vertex_count > MENTIONED_VERTICES ||
+        !rig_find_faults(rig, TOUCH_BY_WEIGHTS, &faults, &error))
         return;
     g_autoptr(GString) list = g_string_new(NULL);
     if (faults.seams.count)

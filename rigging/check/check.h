@@ -20,7 +20,7 @@ struct rig_faults {
     uint32_t first_off_bind;
 };
 
-bool rig_find_faults(const struct rig *rig, bool keep_apart, struct rig_faults *faults,
+bool rig_find_faults(const struct rig *rig, enum touch_rule rule, struct rig_faults *faults,
                      struct error *error);
 
 /* For commands that only use a rig: one warning that names its faults and `skinlab rig check`, or

@@ -87,6 +87,54 @@ struct joint_scale joint_scale(const struct rig *rig, size_t joint, double unit)
     return scale;
 }
 
+static struct scales measure_joints(const struct rig *rig)
+{
+    struct scales scales = {unit_scale(rig), 0, g_new(struct joint_scale, rig->joint_count)};
+    for (size_t joint = 0; joint < rig->joint_count; joint++) {
+        scales.joints[joint] = joint_scale(rig, joint, scales.unit);
+        scales.count += scales.joints[joint].kind != SCALE_NONE;
+    }
+    return scales;
+}
+
+static size_t count_scaled(const struct rig *rig)
+{
+    struct scales scales = measure_joints(rig);
+    g_free(scales.joints);
+    return scales.count;
+}
+
+/* The mesh's node is where the rest pose puts the mesh, unless the rest pose is itself scaled away
+ * from the bind pose. So it counts only if it explains some of the scale. */
+float *without_mesh_scale(const struct rig *rig, struct rig *placed)
+{
+    *placed = *rig;
+    g_autofree float *matrices = g_new(float, 16 * rig->joint_count);
+    struct error error;
+    if (!rig->animation || !animation_sample(rig->animation, NULL, 0, matrices, &error))
+        return NULL;
+    struct affine placement = rest_placement(rig, matrices), back = affine_inverse(&placement);
+    for (size_t i = 0; i < 16 * rig->joint_count; i += 16) {
+        struct affine inverse_bind = affine_load(rig->inverse_binds + i);
+        inverse_bind = affine_multiply(&inverse_bind, &back);
+        affine_store(&inverse_bind, matrices + i);
+    }
+    placed->inverse_binds = matrices;
+    if (count_scaled(placed) < count_scaled(rig))
+        return g_steal_pointer(&matrices);
+    *placed = *rig;
+    return NULL;
+}
+
+struct scales find_scales(const struct rig *rig)
+{
+    struct rig placed;
+    float *inverse_binds = without_mesh_scale(rig, &placed);
+    struct scales scales = measure_joints(&placed);
+    g_free(inverse_binds);
+    return scales;
+}
+
 const char *scale_kind_name(enum scale_kind kind)
 {
     return (const char *[]){"none", "uniform", "mirrored", "non-uniform", "collapsed"}[kind];

@@ -29,6 +29,19 @@ struct joint_scale {
 
 struct joint_scale joint_scale(const struct rig *rig, size_t joint, double unit);
 
+/* An inverse bind also holds the transform of the mesh's node, whose scale no joint has and no
+ * layer sees. Makes `placed` a view of the rig without that, and returns its inverse binds, for
+ * g_free. */
+float *without_mesh_scale(const struct rig *rig, struct rig *placed);
+
+struct scales {
+    double unit;
+    size_t count;               /* of the joints that are scaled */
+    struct joint_scale *joints; /* for g_free */
+};
+
+struct scales find_scales(const struct rig *rig);
+
 const char *scale_kind_name(enum scale_kind kind);
 
 #endif

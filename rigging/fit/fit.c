@@ -147,7 +147,7 @@ bool rig_fit(const struct rig *mesh, const struct rig *template, const char *mar
     g_autoptr(Figure) source = figure_of_template(template, error);
     if (!source || !dense_load(error))
         return false;
-    struct twins twins = twins_find(mesh, false);
+    struct twins twins = twins_find(mesh, TOUCH_JOINS);
     struct surface surface;
     bool fitted = surface_from_rig(&surface, mesh, twins.groups, error) &&
                   copy_mesh(mesh, template, result, error) &&

@@ -1,13 +1,6 @@
 #include "rigging/blend.h"
 #include "rigging/repair/repair.h"
 
-/* A smooth step, from 0 at `low` to 1 at `high`. */
-static double ramp(double low, double high, double value)
-{
-    double t = CLAMP((value - low) / (high - low), 0, 1);
-    return t * t * (3 - 2 * t);
-}
-
 /* A chin hangs well below the head joint, so height alone would miss it. But the skull shows how
  * much the spine took for each part that the head kept: that `ratio` goes back to the head first,
  * and the rest moves by height. Both are continuous, so twins stay together and no crease forms. */
@@ -15,11 +8,12 @@ static bool repair_vertex(const struct rig *rig, const struct head *head, size_t
                           double height, double ratio, struct blend *blend)
 {
     double spine = weight_share(rig, vertex, head->spine);
+    double along_neck = (height - head->neck_height) / (head->head_height - head->neck_height);
     double taken =
-        fmin(ratio * weight_share(rig, vertex, head->skull), spine) * ramp(0, 0.2, height);
-    double by_height = ramp(head->neck < 0 ? 0.9 : 0, 1, height),
+        fmin(ratio * weight_share(rig, vertex, head->skull), spine) * ramp(0, 0.2, along_neck);
+    double by_height = ramp(head->neck_height, head->fade_to, height),
            rest = (spine - taken) * by_height;
-    double to_neck = head->neck < 0 ? 0 : rest * (1 - ramp(0.5, 1, height));
+    double to_neck = head->neck < 0 ? 0 : rest * (1 - ramp(0.5, 1, along_neck));
     if (taken + rest == 0)
         return false;
     blend_add_vertex(blend, rig, vertex, 1);
@@ -34,12 +28,11 @@ static bool repair_vertex(const struct rig *rig, const struct head *head, size_t
 
 size_t repair_head_bleed(struct rig *rig, const struct twins *twins, const struct head *head)
 {
-    struct head_bleed bleed = find_head_bleed(rig, twins, head);
+    struct head_bleed bleed = find_head_bleed(rig, head);
     if (!bleed.vertices)
         return 0;
     /* Limited, or a trace of head weight low on the neck would draw all of the spine's. */
-    double ratio = bleed.worst_share / fmax(1 - bleed.worst_share, 0.1);
-    g_autofree bool *candidates = find_head_candidates(rig, twins, head);
+    double ratio = bleed.usual_share / fmax(1 - bleed.usual_share, 0.1);
     struct blend blend = blend_create(rig), scratch = blend_create(rig);
     struct weight_edit edit = weight_edit_start(rig);
     size_t changed = 0;
@@ -48,9 +41,8 @@ size_t repair_head_bleed(struct rig *rig, const struct twins *twins, const struc
         uint32_t first = first_twin(twins, vertex);
         uint32_t model =
             weight_difference(&scratch, rig, vertex, first) <= SEAM_DIFFERENCE ? first : vertex;
-        if (candidates[vertex] &&
-            repair_vertex(rig, head, model, vertex_height(rig, twins, head, vertex), ratio,
-                          &blend)) {
+        if (head->carried[vertex] &&
+            repair_vertex(rig, head, model, head->heights[vertex], ratio, &blend)) {
             weight_edit_set(&edit, &vertex, 1, &blend);
             blend_clear(&blend);
             changed++;

@@ -244,7 +244,9 @@ static bool has_scale(const struct rig *rig)
 
 bool remove_scale(struct rig *rig, struct error *error)
 {
-    if (!has_scale(rig))
+    struct rig view;
+    G_GNUC_UNUSED g_autofree float *inverse_binds = without_mesh_scale(rig, &view);
+    if (!has_scale(&view))
         return true;
     struct animation *animation = rig->animation;
     double placed = 1;
@@ -252,15 +254,15 @@ bool remove_scale(struct rig *rig, struct error *error)
         g_autofree float *rest = g_new(float, 16 * rig->joint_count);
         if (!animation_sample(animation, NULL, 0, rest, error))
             return false;
-        struct affine placement = rest_placement(rig, rest);
+        struct affine placement = rest_placement(&view, rest);
         placed = measure_scale(&placement, 1).most;
     }
     g_autofree uint32_t *own_links = g_new0(uint32_t, rig->joint_count);
     g_autofree struct link *links = animation ? link_nodes(animation) : link_joints(rig, own_links);
     const uint32_t *joint_links = animation ? animation->joint_nodes : own_links;
     size_t count = animation ? animation->node_count : rig->joint_count;
-    limit_links(rig, links, count);
-    choose_factors(rig, links, count, fabs(placed - 1) <= SCALE_TOLERANCE);
+    limit_links(&view, links, count);
+    choose_factors(&view, links, count, fabs(placed - 1) <= SCALE_TOLERANCE);
 
     if (animation)
         convert_animation(animation, links);

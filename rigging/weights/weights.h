@@ -28,4 +28,8 @@ enum solve_status {
 enum solve_status solve_weights(const struct rig *rig, const struct weight_options *options,
                                 struct rig *result, struct error *error);
 
+/* Gives the vertices that have no weight a smooth blend of their surroundings', and changes no
+ * other. `welds` is as in the options. */
+bool fill_weights(struct rig *rig, const uint32_t *welds, struct error *error);
+
 #endif

@@ -1,5 +1,5 @@
 rigging_programs = ['roles', 'check/stress', 'repair/head', 'repair/scale', 'repair/seams']
-rigging_scripts = ['repair/commands']
+rigging_scripts = ['check/commands', 'repair/commands']
 rigging_helper_sources = files('rigs.c')
 if get_option('solvers')
   rigging_programs += ['fit/fit', 'weights/awkward', 'weights/geometric', 'weights/learnt']

@@ -52,13 +52,13 @@ int joint_named(const struct rig *rig, const char *name)
 struct rig_faults faults_of(const struct rig *rig)
 {
     struct rig_faults faults;
-    require(rig_find_faults(rig, false, &faults, &error));
+    require(rig_find_faults(rig, TOUCH_BY_WEIGHTS, &faults, &error));
     return faults;
 }
 
 struct strain strain_of(const struct rig *rig, struct trial trial)
 {
-    struct twins twins = twins_find(rig, false);
+    struct twins twins = twins_find(rig, TOUCH_JOINS);
     struct stress stress;
     require(stress_measure(rig, &twins, trial, &stress, &error));
     struct strain overall = stress.overall;

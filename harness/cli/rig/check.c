@@ -1,229 +1,140 @@
-#include "rigging/check/check.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/rig/rig_command.h"
-#include "rigging/bind_pose.h"
+#include "harness/cli/rig/findings.h"
+#include "support/text.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
-enum { JOINTS_SHOWN = 8 };
-
-/* The report is built as JSON, and the text is printed from that. */
-struct report {
-    const struct rig_command *command;
-    cJSON *json, *findings, *notes;
-    bool uneven_scale;
+/* One --accept [RIG:]KIND[=COUNT]. */
+struct acceptance {
+    const char *text;
+    const char *rigs; /* a glob */
+    const char *kind;
+    double most;
+    bool used;
 };
 
-static const char *plural(uint64_t count, const char *one, const char *many)
+static struct acceptance parse_acceptance(const char *text)
 {
-    return count == 1 ? one : many;
+    const char *colon = strrchr(text, ':'), *kind = colon ? colon + 1 : text;
+    const char *equals = strchr(kind, '=');
+    kind = equals ? phrase("%.*s", (int)(equals - kind), kind) : kind;
+    return (struct acceptance){.text = text,
+                               .rigs = colon ? phrase("%.*s", (int)(colon - text), text) : "*",
+                               .kind = finding_kinds[cli_choice("--accept", kind, finding_kinds)],
+                               .most =
+                                   (double)cli_count("--accept's count", equals ? equals + 1 : NULL,
+                                                     1, G_MAXINT64, G_MAXINT64)};
 }
 
-/* Frees `summary` and `place`. `mend` is a command of `skinlab rig`. */
-static void add_finding(struct report *report, const char *kind, char *summary, char *place,
-                        const char *mend)
+static const char *field(const cJSON *object, const char *key)
 {
-    const char *input = report->command->input;
-    g_autofree char *quoted = g_shell_quote(input);
-    bool is_gltf = has_extension(input, ".glb") || has_extension(input, ".gltf");
-    /* Whoever took the last advice is now checking `mended`, which a repair will not overwrite. */
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+}
+
+static bool is_accepted(const cJSON *finding, const char *input, GArray *acceptances)
+{
     g_autofree char *name = g_path_get_basename(input);
-    const char *again = g_str_equal(name, is_gltf ? "mended.glb" : "mended") ? "-again" : "";
-    g_autofree char *line = g_strdup_printf("skinlab rig %s %s -o mended%s%s", mend, quoted, again,
-                                            is_gltf ? ".glb" : "");
-    const char *fields[][2] = {
-        {"kind", kind}, {"summary", summary}, {"place", place}, {"mend", line}};
-    cJSON *finding = cJSON_CreateObject();
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-        g_autofree char *valid = g_utf8_make_valid(fields[i][1], -1);
-        cJSON_AddStringToObject(finding, fields[i][0], valid);
+    bool accepted = false;
+    for (guint i = 0; i < acceptances->len; i++) {
+        struct acceptance *acceptance = &g_array_index(acceptances, struct acceptance, i);
+        if (g_str_equal(acceptance->kind, field(finding, "kind")) &&
+            (g_pattern_match_simple(acceptance->rigs, input) ||
+             g_pattern_match_simple(acceptance->rigs, name))) {
+            acceptance->used = true;
+            accepted |= cJSON_GetObjectItem(finding, "count")->valuedouble <= acceptance->most;
+        }
     }
-    cJSON_AddItemToArray(report->findings, finding);
-    g_free(summary);
-    g_free(place);
+    return accepted;
 }
 
-/* Frees `detail`. */
-static char *vertex_place(const struct report *report, size_t vertex, char *detail)
+/* Moves them from `findings` to `accepted`. */
+static void accept_findings(cJSON *report, const char *input, GArray *acceptances)
 {
-    const float *position = report->command->rig.positions + 3 * vertex;
-    char *place = g_strdup_printf("vertex %zu at (%.4g, %.4g, %.4g) %s", vertex, position[0],
-                                  position[1], position[2], detail);
-    g_free(detail);
-    return place;
-}
-
-static void add_vertex_findings(struct report *report, const struct rig_faults *faults)
-{
-    uint64_t count = faults->seams.count;
-    if (count)
-        add_finding(
-            report, "seam_pairs",
-            g_strdup_printf("%" PRIu64
-                            " %s of coincident vertices %s different weights, and will tear apart",
-                            count, plural(count, "pair", "pairs"), plural(count, "has", "have")),
-            vertex_place(report, faults->seams.example[0],
-                         g_strdup_printf("differs from vertex %u by %.2f in L1",
-                                         faults->seams.example[1],
-                                         faults->seams.example_difference)),
-            report->command->keep_apart ? "weld --keep-apart" : "weld");
-    count = faults->weights.unweighted;
-    if (count)
-        add_finding(report, "unweighted",
-                    g_strdup_printf("%" PRIu64 " %s no weight, and will stay behind", count,
-                                    plural(count, "vertex has", "vertices have")),
-                    vertex_place(report, faults->first_unweighted, g_strdup("is the first")),
-                    "bind");
-    count = faults->bleed.vertices;
-    if (count)
-        add_finding(
-            report, "head_bleed",
-            g_strdup_printf("%" PRIu64 " %s weight on the spine, and will lag when the head turns",
-                            count,
-                            plural(count, "vertex of the skull has", "vertices of the skull have")),
-            vertex_place(report, faults->bleed.worst_vertex,
-                         g_strdup_printf("has %.0f%%", 100 * faults->bleed.worst_share)),
-            "fix-head");
-}
-
-static void add_sum_finding(struct report *report, const struct rig_faults *faults)
-{
-    uint64_t count = faults->weights.unnormalised;
-    if (count)
-        add_finding(report, "unnormalised",
-                    g_strdup_printf("%" PRIu64 " %s weights that do not sum to 1", count,
-                                    plural(count, "vertex has", "vertices have")),
-                    vertex_place(report, faults->worst_unnormalised,
-                                 g_strdup_printf("sums to %.3g", faults->worst_sum)),
-                    report->command->keep_apart ? "weld --normalise --keep-apart"
-                                                : "weld --normalise");
-}
-
-static void append_scale(GString *text, const char *space, struct scale scale)
-{
-    g_string_append_printf(text, ", %s %.3g", space, scale.least);
-    if (scale.kind == SCALE_NON_UNIFORM)
-        g_string_append_printf(text, " to %.3g", scale.most);
-}
-
-static void add_scale_finding(struct report *report, const struct rig_faults *faults)
-{
-    const struct rig *rig = &report->command->rig;
-    cJSON *names = cJSON_AddArrayToObject(report->json, "scaled_joints");
-    if (!faults->scaled_joints)
-        return;
-    GString *place = g_string_new(NULL);
-    for (size_t joint = 0, count = 0; joint < rig->joint_count; joint++) {
-        struct joint_scale scale = joint_scale(rig, joint, faults->unit_scale);
-        if (scale.kind == SCALE_NONE)
-            continue;
-        report->uneven_scale |= scale.kind == SCALE_NON_UNIFORM || scale.kind == SCALE_COLLAPSED;
-        cJSON *name = joint_json(rig, joint);
-        cJSON_AddItemToArray(names, name);
-        if (count++ >= JOINTS_SHOWN)
-            continue;
-        g_string_append_printf(place, "%s%s (%s", place->len ? ", " : "", name->valuestring,
-                               scale_kind_name(scale.kind));
-        append_scale(place, "local", scale.local);
-        append_scale(place, "global", scale.global);
-        g_string_append_c(place, ')');
+    cJSON *findings = cJSON_GetObjectItem(report, "findings");
+    cJSON *accepted = cJSON_AddArrayToObject(report, "accepted");
+    for (cJSON *finding = findings->child, *next; finding; finding = next) {
+        next = finding->next;
+        if (is_accepted(finding, input, acceptances))
+            cJSON_AddItemToArray(accepted, cJSON_DetachItemViaPointer(findings, finding));
     }
-    if (faults->scaled_joints > JOINTS_SHOWN)
-        g_string_append_printf(place, " and %zu more", faults->scaled_joints - JOINTS_SHOWN);
-    add_finding(report, "scaled_joints",
-                g_strdup_printf("%zu %s scale in the bind pose, which distorts additive layers",
-                                faults->scaled_joints,
-                                plural(faults->scaled_joints, "joint has", "joints have")),
-                g_string_free(place, false), "fix-scale");
 }
 
-/* Frees `text`. */
-static void add_note(struct report *report, char *text)
+static void print_report(const cJSON *report, const char *indent)
 {
-    cJSON_AddItemToArray(report->notes, cJSON_CreateString(text));
-    g_free(text);
+    const cJSON *findings = cJSON_GetObjectItem(report, "findings");
+    const cJSON *accepted = cJSON_GetObjectItem(report, "accepted"), *item;
+    cJSON_ArrayForEach (item, findings)
+        printf("%s%s\n%s  where: %s\n%s  mend:  %s\n", indent, field(item, "summary"), indent,
+               field(item, "place"), indent, field(item, "mend"));
+    cJSON_ArrayForEach (item, accepted)
+        printf("%saccepted: %s\n", indent, field(item, "summary"));
+    if (!findings->child)
+        printf("%sno %sfaults found\n", indent, accepted->child ? "other " : "");
+    cJSON_ArrayForEach (item, cJSON_GetObjectItem(report, "notes"))
+        printf("%snote: %s\n", indent, item->valuestring);
 }
 
-static void add_notes(struct report *report, const struct rig_faults *faults)
+/* Adds the report of command->input to the list, and returns its exit code. */
+static int check_rig(struct rig_command *command, GArray *acceptances, cJSON *reports)
 {
-    if (cJSON_GetArraySize(report->findings) > 1)
-        add_note(report, g_strdup("each command mends one fault of the input: run the first, then "
-                                  "check its result for the next"));
-    if (report->uneven_scale)
-        add_note(report, g_strdup("where fix-scale leaves a non-uniform or collapsed scale, apply "
-                                  "it in the modelling tool"));
-    if (faults->unit_scale != 1)
-        add_note(report,
-                 g_strdup_printf("the joints share a scale of %.4g, as from a change of unit",
-                                 faults->unit_scale));
-    if (faults->joints_off_bind) {
-        cJSON *name = joint_json(&report->command->rig, faults->first_off_bind);
-        add_note(report, g_strdup_printf("the rest pose is not the bind pose at %zu %s %s",
-                                         faults->joints_off_bind,
-                                         plural(faults->joints_off_bind, "joint,", "joints, from"),
-                                         name->valuestring));
-        cJSON_Delete(name);
+    struct error error;
+    cJSON *report = rig_command_read(command, 0, &error) ? describe_faults(command, &error) : NULL;
+    bool read = report, many = command->input_count > 1;
+    report = read ? report : cJSON_CreateObject();
+    cJSON_AddItemToArray(reports, report);
+    cJSON_AddStringToObject(report, "rig", text_visible(command->input));
+    if (!read) {
+        cJSON_AddStringToObject(report, "error", text_visible(error.message));
+        return cli_error("%s", error.message);
     }
-    if (!faults->head_found)
-        add_note(
-            report,
-            g_strdup(
-                "the joints' names show no head on a spine, so head bleed was not looked for"));
-}
-
-static const char *field(const cJSON *finding, const char *key)
-{
-    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(finding, key));
-}
-
-static void print_report(const struct report *report)
-{
-    const cJSON *item;
-    cJSON_ArrayForEach (item, report->findings)
-        printf("%s\n  where: %s\n  mend:  %s\n", field(item, "summary"), field(item, "place"),
-               field(item, "mend"));
-    if (!report->findings->child)
-        puts("no faults found");
-    cJSON_ArrayForEach (item, report->notes)
-        printf("note: %s\n", item->valuestring);
+    accept_findings(report, command->input, acceptances);
+    if (!command->json) {
+        if (many)
+            puts(field(report, "rig"));
+        print_report(report, many ? "  " : "");
+        fflush(stdout);
+    }
+    return cJSON_GetObjectItem(report, "findings")->child ? EXIT_FINDING : EXIT_FINE;
 }
 
 int command_rig_check(int argc, char **argv)
 {
+    g_auto(GStrv) accepts = NULL;
+    const GOptionEntry flags[] = {
+        {"accept", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &accepts,
+         "Pass this kind of finding, in the rigs that match and up to that count; one per flag",
+         "[RIG:]KIND[=COUNT]"},
+        {0}};
     struct rig_command command;
-    rig_command_start(
+    rig_command_parse(
         &command,
-        (struct usage){.operands = "RIG",
-                       .summary = "Lists a rig's faults, worst first. Exits with 1 if it has any.",
-                       .flags = (GOptionEntry[]){{0}}},
-        TAKES_KEEP_APART, argc, argv);
-    struct rig_faults faults;
-    struct error error;
-    if (!rig_find_faults(&command.rig, command.keep_apart, &faults, &error))
-        return rig_command_end(&command, false, &error);
+        (struct usage){.operands = "RIG...",
+                       .summary =
+                           "Lists each rig's faults, worst first. Exits with 1 if there are any.",
+                       .flags = flags},
+        TAKES_TOUCH_RULE | TAKES_MANY, argc, argv);
+    g_autoptr(GArray) acceptances = g_array_new(false, false, sizeof(struct acceptance));
+    for (char **text = accepts; text && *text; text++)
+        g_array_append_vals(acceptances, (struct acceptance[]){parse_acceptance(*text)}, 1);
 
-    struct report report = {&command, cJSON_CreateObject(), cJSON_CreateArray(),
-                            cJSON_CreateArray(), false};
-    cJSON_AddNumberToObject(report.json, "seam_pairs", (double)faults.seams.count);
-    cJSON_AddNumberToObject(report.json, "unweighted", (double)faults.weights.unweighted);
-    cJSON_AddNumberToObject(report.json, "unnormalised", (double)faults.weights.unnormalised);
-    cJSON_AddNumberToObject(report.json, "head_bleed", (double)faults.bleed.vertices);
-    cJSON_AddNumberToObject(report.json, "unit_scale", faults.unit_scale);
-    add_vertex_findings(&report, &faults);
-    add_scale_finding(&report, &faults);
-    add_sum_finding(&report, &faults);
-    add_notes(&report, &faults);
-    cJSON_AddItemToObject(report.json, "findings", report.findings);
-    cJSON_AddItemToObject(report.json, "notes", report.notes);
-
-    int code = report.findings->child ? EXIT_FINDING : EXIT_FINE;
-    if (command.json) {
-        cli_print_json(report.json);
-    } else {
-        print_report(&report);
-        cJSON_Delete(report.json);
+    cJSON *json = cJSON_CreateObject(), *reports = cJSON_AddArrayToObject(json, "rigs");
+    size_t codes[EXIT_BAD_INPUT + 1] = {0};
+    for (size_t i = 0; i < command.input_count; i++) {
+        command.input = command.inputs[i];
+        codes[check_rig(&command, acceptances, reports)]++;
     }
-    rig_command_end(&command, true, &error);
-    return code;
+    for (guint i = 0; i < acceptances->len; i++)
+        if (!g_array_index(acceptances, struct acceptance, i).used)
+            cli_warn("--accept %s matches no finding",
+                     g_array_index(acceptances, struct acceptance, i).text);
+    if (command.input_count > 1 && command.json)
+        cli_print_json(g_steal_pointer(&json));
+    else if (command.input_count > 1)
+        printf("%zu rigs: %zu passed, %zu with faults, %zu unreadable\n", command.input_count,
+               codes[EXIT_FINE], codes[EXIT_FINDING], codes[EXIT_BAD_INPUT]);
+    else if (command.json && !codes[EXIT_BAD_INPUT])
+        cli_print_json(cJSON_DetachItemFromArray(reports, 0));
+    cJSON_Delete(json);
+    rig_command_end(&command, true, NULL);
+    return codes[EXIT_BAD_INPUT] ? EXIT_BAD_INPUT : codes[EXIT_FINDING] ? EXIT_FINDING : EXIT_FINE;
 }

@@ -5,14 +5,12 @@
 
 #include <stdio.h>
 
-static bool fix_head(const struct rig_command *command, const struct head *head, struct rig *rig,
-                     struct error *error)
+static bool fix_head(const struct rig_command *command, const struct twins *twins,
+                     const struct head *head, struct rig *rig, struct error *error)
 {
-    struct twins twins = twins_find(rig, false);
-    size_t before = find_head_bleed(rig, &twins, head).vertices;
-    size_t changed = repair_head_bleed(rig, &twins, head);
-    size_t after = find_head_bleed(rig, &twins, head).vertices;
-    twins_free(&twins);
+    size_t before = find_head_bleed(rig, head).vertices;
+    size_t changed = repair_head_bleed(rig, twins, head);
+    size_t after = find_head_bleed(rig, head).vertices;
     if (!rig_command_write(command, rig, error))
         return false;
 
@@ -59,13 +57,16 @@ int command_rig_fix_head(int argc, char **argv)
         TAKES_OUTPUT, argc, argv);
     g_auto(GStrv) spine = spine_list ? g_strsplit(spine_list, ",", -1) : NULL;
     struct rig rig = {0};
+    struct twins twins = twins_find(&command.rig, TOUCH_BY_WEIGHTS);
     struct head head;
     struct error error;
-    bool ok = (head_find(&command.rig, (struct head_choice){head_label, neck_label, spine}, &head,
-                         &error) ||
+    bool ok = (head_find(&command.rig, &twins, (struct head_choice){head_label, neck_label, spine},
+                         &head, &error) ||
                error_prefix(&error, "%s", command.input)) &&
-              rig_copy(&rig, &command.rig, &error) && fix_head(&command, &head, &rig, &error);
+              rig_copy(&rig, &command.rig, &error) &&
+              fix_head(&command, &twins, &head, &rig, &error);
     head_free(&head);
+    twins_free(&twins);
     rig_free(&rig);
     return rig_command_end(&command, ok, &error);
 }

@@ -16,18 +16,21 @@ static void print_names(const char *heading, const cJSON *names)
 /* Returns whether a joint is still scaled. */
 static bool report(const struct rig_command *command, const struct rig *rig)
 {
-    double unit_before = unit_scale(&command->rig), unit = unit_scale(rig);
+    struct scales before = find_scales(&command->rig), after = find_scales(rig);
+    double unit_before = before.unit, unit = after.unit;
     cJSON *json = cJSON_CreateObject();
     cJSON *fixed = cJSON_AddArrayToObject(json, "fixed_joints");
     cJSON *left = cJSON_AddArrayToObject(json, "scaled_joints");
     cJSON_AddNumberToObject(json, "unit_scale_before", unit_before);
     cJSON_AddNumberToObject(json, "unit_scale", unit);
     for (size_t joint = 0; joint < rig->joint_count; joint++) {
-        if (joint_scale(rig, joint, unit).kind != SCALE_NONE)
+        if (after.joints[joint].kind != SCALE_NONE)
             cJSON_AddItemToArray(left, joint_json(rig, joint));
-        else if (joint_scale(&command->rig, joint, unit_before).kind != SCALE_NONE)
+        else if (before.joints[joint].kind != SCALE_NONE)
             cJSON_AddItemToArray(fixed, joint_json(rig, joint));
     }
+    g_free(before.joints);
+    g_free(after.joints);
     bool any_left = left->child;
     if (command->json) {
         cli_print_json(json);
@@ -61,7 +64,7 @@ int command_rig_fix_scale(int argc, char **argv)
               rig_command_write(&command, &rig, &error);
     if (ok && report(&command, &rig))
         cli_warn("some scale cannot be removed exactly: if it is not uniform, it shears the joints "
-                 "that turn below it. Apply it in the modelling tool and bind again");
+                 "that turn below it. Apply it in the modelling tool and export again");
     rig_free(&rig);
     return rig_command_end(&command, ok, &error);
 }

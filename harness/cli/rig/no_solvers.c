@@ -1,4 +1,4 @@
-/* In place of `rig bind`, `rig bakeoff` and `rig fit`, with -Dsolvers=false. */
+/* In place of `rig bind`, `rig bakeoff`, `rig fill` and `rig fit`, with -Dsolvers=false. */
 #include "harness/cli/cli.h"
 #include "harness/cli/commands.h"
 
@@ -9,4 +9,5 @@ int command_rig_bind(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv)
 }
 
 int command_rig_bakeoff(int argc, char **argv) __attribute__((alias("command_rig_bind")));
+int command_rig_fill(int argc, char **argv) __attribute__((alias("command_rig_bind")));
 int command_rig_fit(int argc, char **argv) __attribute__((alias("command_rig_bind")));

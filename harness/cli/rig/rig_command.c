@@ -33,7 +33,7 @@ void rig_command_parse(struct rig_command *command, struct usage usage, unsigned
                        char **argv)
 {
     *command = (struct rig_command){0};
-    GOptionEntry flags[4] = {{"json", 0, 0, G_OPTION_ARG_NONE, &command->json, "Print JSON", NULL}};
+    GOptionEntry flags[5] = {{"json", 0, 0, G_OPTION_ARG_NONE, &command->json, "Print JSON", NULL}};
     size_t count = 1;
     if (takes & TAKES_OUTPUT)
         flags[count++] = (GOptionEntry){"output",
@@ -43,18 +43,31 @@ void rig_command_parse(struct rig_command *command, struct usage usage, unsigned
                                         &command->output,
                                         "The rig folder to write or, from glTF, a .glb file",
                                         "DIR"};
-    if (takes & TAKES_KEEP_APART)
-        flags[count] =
+    gboolean keep_apart = false, all_twins = false;
+    if (takes & TAKES_TOUCH_RULE) {
+        flags[count++] =
             (GOptionEntry){"keep-apart",
                            0,
                            0,
                            G_OPTION_ARG_NONE,
-                           &command->keep_apart,
-                           "Surfaces that only touch, such as closed lips, are not twins",
+                           &keep_apart,
+                           "Surfaces that face each other are never twins, whatever their weights",
                            NULL};
+        flags[count++] = (GOptionEntry){
+            "all-twins", 0,
+            0,           G_OPTION_ARG_NONE,
+            &all_twins,  "Surfaces that only touch, such as closed lips, are twins too",
+            NULL};
+    }
     usage.shared_flags = flags;
-    usage.least_operands = usage.most_operands = 1;
+    usage.least_operands = 1;
+    usage.most_operands = takes & TAKES_MANY ? G_MAXINT : 1;
     cli_parse(&usage, &argc, &argv);
+    if (keep_apart && all_twins)
+        exit(cli_error("--keep-apart and --all-twins contradict each other"));
+    command->touch = keep_apart ? TOUCH_PARTS : all_twins ? TOUCH_JOINS : TOUCH_BY_WEIGHTS;
+    command->inputs = argv + 1;
+    command->input_count = (size_t)argc - 1;
     command->input = argv[1];
     if (takes & TAKES_OUTPUT)
         check_output(command->input, command->output);
@@ -73,15 +86,22 @@ static bool read_model(struct rig_command *command, struct error *error)
     return rig_check_has_mesh(&command->rig, command->input, error);
 }
 
+bool rig_command_read(struct rig_command *command, unsigned takes, struct error *error)
+{
+    rig_free(&command->rig);
+    command->rigid_vertices = 0;
+    unsigned flags = takes & TAKES_NO_WEIGHTS ? READ_WITHOUT_WEIGHTS : 0;
+    return g_file_test(command->input, G_FILE_TEST_IS_REGULAR)
+               ? read_model(command, error)
+               : rig_read(command->input, flags, &command->rig, cli_warn, error);
+}
+
 void rig_command_start(struct rig_command *command, struct usage usage, unsigned takes, int argc,
                        char **argv)
 {
     rig_command_parse(command, usage, takes, argc, argv);
     struct error error;
-    unsigned flags = takes & TAKES_NO_WEIGHTS ? READ_WITHOUT_WEIGHTS : 0;
-    if (g_file_test(command->input, G_FILE_TEST_IS_REGULAR)
-            ? !read_model(command, &error)
-            : !rig_read(command->input, flags, &command->rig, cli_warn, &error))
+    if (!rig_command_read(command, takes, &error))
         exit(cli_error("%s", error.message));
 }
 

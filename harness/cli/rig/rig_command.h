@@ -8,14 +8,17 @@
 /* Flags besides --json. */
 enum {
     TAKES_OUTPUT = 1 << 0,     /* -o DIR or FILE.glb, which is then required */
-    TAKES_KEEP_APART = 1 << 1, /* --keep-apart, for twins_find */
-    TAKES_NO_WEIGHTS = 1 << 2  /* no flag: a folder may lack weights.json */
+    TAKES_TOUCH_RULE = 1 << 1, /* --keep-apart and --all-twins */
+    TAKES_NO_WEIGHTS = 1 << 2, /* no flag: a folder may lack weights.json */
+    TAKES_MANY = 1 << 3        /* no flag: several rigs, in `inputs` */
 };
 
 struct rig_command {
     gboolean json;
-    gboolean keep_apart;
+    enum touch_rule touch;
     char *output;
+    char **inputs; /* all operands */
+    size_t input_count;
     const char *input;
     struct rig rig;        /* as the source has it */
     size_t rigid_vertices; /* the last ones: a model's props, unless it has no skin at all */
@@ -26,7 +29,10 @@ struct rig_command {
 void rig_command_parse(struct rig_command *command, struct usage usage, unsigned takes, int argc,
                        char **argv);
 
-/* The same, and then reads the rig. Exits if that fails. */
+/* Reads `input` in place of the rig that the command had. */
+bool rig_command_read(struct rig_command *command, unsigned takes, struct error *error);
+
+/* Parses and reads. Exits if that fails. */
 void rig_command_start(struct rig_command *command, struct usage usage, unsigned takes, int argc,
                        char **argv);
 

@@ -122,11 +122,11 @@ void solver_command_start(struct solver_command *command, struct usage usage, un
         g_array_append_vals(flags, flag, 1);
     g_array_append_vals(flags, shared, G_N_ELEMENTS(shared));
     usage.flags = (const GOptionEntry *)flags->data;
-    rig_command_start(&command->base, usage, takes | TAKES_KEEP_APART | TAKES_NO_WEIGHTS, argc,
+    rig_command_start(&command->base, usage, takes | TAKES_TOUCH_RULE | TAKES_NO_WEIGHTS, argc,
                       argv);
 
     const struct rig *rig = &command->base.rig;
-    command->twins = twins_find(rig, command->base.keep_apart);
+    command->twins = twins_find(rig, command->base.touch);
     command->joints = joints ? choose_joints(rig, joints) : NULL;
     command->options = (struct weight_options){
         .max_influences = cli_count("--max-influences", influences, 1, LIMIT_VERTEX_INFLUENCES, 4),

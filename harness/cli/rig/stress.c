@@ -148,7 +148,7 @@ static bool stress_rig(const struct rig_command *command, const struct stress_fl
         return false;
     if (!rig->triangle_count)
         cli_warn("the mesh has no triangles, so no edge can stretch");
-    struct twins twins = twins_find(rig, command->keep_apart);
+    struct twins twins = twins_find(rig, command->touch);
     struct stress stress;
     bool ok =
         stress_measure(rig, &twins, trial, &stress, error) &&
@@ -186,7 +186,7 @@ int command_rig_stress(int argc, char **argv)
             .summary =
                 "Bends each joint in turn, and measures how far edges stretch and seams open.",
             .flags = entries},
-        TAKES_KEEP_APART, argc, argv);
+        TAKES_TOUCH_RULE, argc, argv);
     struct error error;
     bool ok = rig_normalise(&command.rig, cli_warn, &error) && stress_rig(&command, &flags, &error);
     g_free(flags.joints);

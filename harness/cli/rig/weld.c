@@ -9,7 +9,7 @@
 static bool weld(const struct rig_command *command, bool normalise, struct rig *rig,
                  struct error *error)
 {
-    struct twins twins = twins_find(rig, command->keep_apart);
+    struct twins twins = twins_find(rig, command->touch);
     uint64_t before = count_seam_pairs(rig, &twins).count;
     size_t changed = weld_weights(rig, &twins, command->rigid_vertices);
     uint64_t after = count_seam_pairs(rig, &twins).count;
@@ -47,7 +47,7 @@ int command_rig_weld(int argc, char **argv)
                        .summary =
                            "Gives coincident vertices one set of weights. Nothing else changes.",
                        .flags = flags},
-        TAKES_OUTPUT | TAKES_KEEP_APART, argc, argv);
+        TAKES_OUTPUT | TAKES_TOUCH_RULE, argc, argv);
     struct rig rig;
     struct error error;
     bool ok = rig_copy(&rig, &command.rig, &error) && weld(&command, normalise, &rig, &error);

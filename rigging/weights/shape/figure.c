@@ -32,7 +32,7 @@ struct figure *figure_of_template(const struct rig *rig, struct error *error)
         error_set(error, "the template has no weights");
         return NULL;
     }
-    struct twins twins = twins_find(rig, false);
+    struct twins twins = twins_find(rig, TOUCH_JOINS);
     struct figure *result = figure_create(rig, twins.groups, weighted, error);
     twins_free(&twins);
     if (!result) {

@@ -39,11 +39,11 @@ static size_t repair(struct rig *rig, struct head_choice choice)
 {
     struct head head;
     struct error error;
-    if (!head_find(rig, choice, &head, &error))
+    struct twins twins = twins_find(rig, TOUCH_BY_WEIGHTS);
+    if (!head_find(rig, &twins, choice, &head, &error))
         fail_msg("%s", error.message);
-    struct twins twins = twins_find(rig, false);
     size_t changed = repair_head_bleed(rig, &twins, &head);
-    assert_int_equal(find_head_bleed(rig, &twins, &head).vertices, 0);
+    assert_int_equal(find_head_bleed(rig, &head).vertices, 0);
     twins_free(&twins);
     head_free(&head);
     return changed;
@@ -53,7 +53,7 @@ static void assert_repaired(struct rig sound, struct patient patient)
 {
     struct head_choice choice = {patient.named ? NULL : patient.head,
                                  patient.named ? NULL : patient.neck, NULL};
-    struct twins twins = twins_find(&sound, false);
+    struct twins twins = twins_find(&sound, TOUCH_JOINS);
     g_autofree bool *turned = g_new0(bool, sound.joint_count);
     turned[joint_named(&sound, patient.head)] = true;
     g_autofree float *pose =
@@ -119,22 +119,103 @@ static void a_skull_wholly_on_the_chest_is_repaired(void **state)
     rig_free(&rig);
 }
 
-static void a_sword_on_the_back_stays_with_the_chest(void **state)
+static void put_on(struct rig *rig, uint32_t vertex, const char *joint, const char *other,
+                   double share)
+{
+    struct blend blend = blend_create(rig);
+    struct weight_edit edit = weight_edit_start(rig);
+    blend_add(&blend, joint_named(rig, joint), 1 - share);
+    blend_add(&blend, joint_named(rig, other), share);
+    weight_edit_set(&edit, &vertex, 1, &blend);
+    weight_edit_finish(&edit);
+    blend_free(&blend);
+}
+
+/* Cuts the first three vertices loose, as a sheet behind the neck that reaches up to `top`. Its
+ * upper corner has `share` of its weight on the head, and the rest is on the chest. */
+static struct rig with_loose_part(const char *spec, float top, double share)
+{
+    struct rig rig = read_rig(spec);
+    memcpy(rig.positions, (float[]){-0.1f, 1.3f, -0.2f, 0.1f, 1.3f, -0.2f, 0, top, -0.2f},
+           sizeof(float[9]));
+    for (size_t corner = 0; corner < 3 * rig.triangle_count; corner++)
+        rig.triangles[corner] = corner < 3 ? (uint32_t)corner : MAX(rig.triangles[corner], 3);
+    for (uint32_t vertex = 0; vertex < 3; vertex++)
+        put_on(&rig, vertex, "Spine2", "Head", vertex == 2 ? share : 0);
+    return rig;
+}
+
+static void a_sword_a_hood_and_a_tall_collar_stay_with_the_chest(void **state)
+{
+    (void)state;
+    static const float parts[][2] = {{1.9f, 0}, {1.62f, 0.3f}, {1.8f, 0.15f}};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        struct rig sound = with_loose_part("humanoid:vertices=3k", parts[i][0], parts[i][1]);
+        struct rig rig =
+            with_loose_part("humanoid:vertices=3k,head-bleed=50", parts[i][0], parts[i][1]);
+        assert_int_equal(faults_of(&sound).bleed.vertices, 0);
+        assert_true(repair(&rig, (struct head_choice){0}) > 100);
+        assert_true(same_influences(&rig, &sound, 2));
+        sound.triangles[0] = 100; /* now it is part of the skin */
+        assert_int_equal(faults_of(&sound).bleed.vertices, 1);
+        rig_free(&rig);
+        rig_free(&sound);
+    }
+}
+
+static void long_hair_is_repaired_with_the_skull(void **state)
+{
+    (void)state;
+    struct rig rig = with_loose_part("humanoid:vertices=3k,head-bleed=50", 1.75f, 0.5);
+    repair(&rig, (struct head_choice){0});
+    g_autofree bool *skull = joints_below(&rig, joint_named(&rig, "Head"));
+    assert_true(weight_share(&rig, 2, skull) > 0.999 && weight_share(&rig, 0, skull) == 0);
+    rig_free(&rig);
+}
+
+static void a_patch_of_the_skull_is_found_and_only_it_changes(void **state)
 {
     (void)state;
     struct rig rig = read_rig("humanoid:vertices=3k,influences=1");
-    static const float blade[] = {0, 1, -0.3f, 0.1f, 1, -0.3f, 0, 1.9f, -0.3f};
-    memcpy(rig.positions, blade, sizeof blade);
-    for (size_t corner = 0; corner < 3 * rig.triangle_count; corner++)
-        rig.triangles[corner] = corner < 3 ? (uint32_t)corner : MAX(rig.triangles[corner], 3);
-    for (int vertex = 0; vertex < 3; vertex++)
-        rig.influence_joints[vertex] = (uint16_t)joint_named(&rig, "Spine2");
-    assert_int_equal(faults_of(&rig).bleed.vertices, 0);
-    rig.triangles[0] = 100; /* now it is part of the body */
-    assert_int_equal(faults_of(&rig).bleed.vertices, 1);
-    rig_strip(&rig, RIG_SKELETON); /* as it is for timing */
-    assert_int_equal(faults_of(&rig).bleed.vertices, 0);
+    size_t patch = 0;
+    for (uint32_t vertex = 0; vertex < rig.vertex_count; vertex++) {
+        const float *position = rig.positions + 3 * vertex;
+        if (position[1] > 1.65f && position[1] < 1.7f && position[0] > 0.06f) {
+            put_on(&rig, vertex, "Head", "Spine2", 0.3);
+            patch++;
+        }
+    }
+    assert_in_range(patch, 5, 50);
+    assert_int_equal(faults_of(&rig).bleed.vertices, patch);
+    assert_in_range(repair(&rig, (struct head_choice){0}), patch, patch + 30);
     rig_free(&rig);
+}
+
+/* Their heads blend into their spines, which is no fault, and must survive the repair of one. */
+static void creatures_pass_and_get_their_own_blend_back(void **state)
+{
+    (void)state;
+    static const char *const creatures[][3] = {{"characters/bird-eagle.glb", "head", "spine_2"},
+                                               {"characters/fish-whale.glb", "head", "pelvis"},
+                                               {"characters/fox-dog.glb", "Head", "Spine_3"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(creatures); i++) {
+        struct rig sound = read_real_rig(creatures[i][0]), rig = copy_rig(&sound);
+        assert_int_equal(faults_of(&sound).bleed.vertices, 0);
+        g_autofree bool *skull =
+            bleed(&rig, &(struct patient){.head = creatures[i][1], .chest = creatures[i][2]}, 0.4);
+        assert_true(faults_of(&rig).bleed.vertices > 50);
+        g_autofree bool *turned = g_new0(bool, sound.joint_count);
+        turned[joint_named(&sound, creatures[i][1])] = true;
+        struct twins twins = twins_find(&sound, TOUCH_JOINS);
+        g_autofree float *pose = stress_pose(&sound, &twins, (struct trial){.joints = turned});
+        double before = posed_difference(&sound, pose, &rig, pose, NULL);
+        repair(&rig, (struct head_choice){0});
+        assert_true(posed_difference(&sound, pose, &rig, pose, skull) < before / 50);
+        assert_true(posed_difference(&sound, pose, &rig, pose, NULL) < before * 0.7);
+        twins_free(&twins);
+        rig_free(&rig);
+        rig_free(&sound);
+    }
 }
 
 int main(void)
@@ -143,7 +224,10 @@ int main(void)
         cmocka_unit_test(the_skull_follows_the_head_again_whichever_axis_is_up),
         cmocka_unit_test(real_skulls_follow_the_head_again),
         cmocka_unit_test(a_skull_wholly_on_the_chest_is_repaired),
-        cmocka_unit_test(a_sword_on_the_back_stays_with_the_chest),
+        cmocka_unit_test(a_sword_a_hood_and_a_tall_collar_stay_with_the_chest),
+        cmocka_unit_test(long_hair_is_repaired_with_the_skull),
+        cmocka_unit_test(a_patch_of_the_skull_is_found_and_only_it_changes),
+        cmocka_unit_test(creatures_pass_and_get_their_own_blend_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,7 +81,7 @@ static size_t fix_without_moving_a_vertex(struct rig rig, int frames)
 
 static double additive_gain(const struct rig *rig, const char *name)
 {
-    struct twins twins = twins_find(rig, false);
+    struct twins twins = twins_find(rig, TOUCH_JOINS);
     g_autofree bool *chosen = g_new0(bool, rig->joint_count);
     chosen[joint_named(rig, name)] = true;
     struct stress stress;
@@ -136,6 +136,32 @@ static void a_shared_unit_is_a_note_and_hides_no_scaled_joint(void **state)
     scale_joint(&rig, "Head", 2, 2, 2);
     assert_int_equal(faults_of(&rig).scaled_joints, 2);
     assert_int_equal(fix_without_moving_a_vertex(rig, 5), 0);
+}
+
+/* A file's inverse binds start from the space of the mesh's node, however that is scaled. */
+static void scale_on_the_meshs_node_is_no_joints_and_hides_none(void **state)
+{
+    (void)state;
+    static const struct affine nodes[] = {{{{2, 0, 0}, {0, 0.5, 0}, {0, 0, 1}}},
+                                          {{{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(nodes); i++) {
+        struct rig rig =
+            read_rig(i % 2 ? "humanoid:vertices=500,scaled-joint=3" : "humanoid:vertices=500");
+        for (float *matrix = rig.inverse_binds; matrix < rig.inverse_binds + 16 * rig.joint_count;
+             matrix += 16) {
+            struct affine inverse_bind = affine_load(matrix);
+            inverse_bind = affine_multiply(&inverse_bind, &nodes[i / 2]);
+            affine_store(&inverse_bind, matrix);
+        }
+        assert_int_equal(faults_of(&rig).scaled_joints, i % 2 * 2);
+        struct rig repaired = copy_rig(&rig);
+        assert_true(remove_scale(&repaired, &error));
+        assert_int_equal(faults_of(&repaired).scaled_joints, 0);
+        assert_memory_equal(repaired.inverse_binds, rig.inverse_binds, sizeof(float[16]));
+        assert_same_frames(&rig, &repaired, 2);
+        rig_free(&repaired);
+        rig_free(&rig);
+    }
 }
 
 static void a_lone_joint_does_not_hide_the_unit(void **state)
@@ -261,6 +287,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_threefold_error_is_named_shown_and_removed),
         cmocka_unit_test(a_shared_unit_is_a_note_and_hides_no_scaled_joint),
+        cmocka_unit_test(scale_on_the_meshs_node_is_no_joints_and_hides_none),
         cmocka_unit_test(a_lone_joint_does_not_hide_the_unit),
         cmocka_unit_test(scale_that_shears_is_left_and_the_rest_removed),
         cmocka_unit_test(a_sound_rig_keeps_its_bytes_and_a_collapsed_joint_is_left),

@@ -28,9 +28,9 @@ static uint64_t count_by_brute_force(const struct rig *rig)
     return count;
 }
 
-static size_t weld(struct rig *rig, bool keep_apart)
+static size_t weld(struct rig *rig, enum touch_rule rule)
 {
-    struct twins twins = twins_find(rig, keep_apart);
+    struct twins twins = twins_find(rig, rule);
     size_t changed = weld_weights(rig, &twins, 0);
     twins_free(&twins);
     return changed;
@@ -45,13 +45,13 @@ static void a_tear_that_stretches_no_edge_is_counted_shown_and_welded(void **sta
     struct strain strain = strain_of(&rig, (struct trial){0});
     assert_true(strain.stretch_max < 1.001 && strain.seam_gap > 0.1);
 
-    size_t welded = weld(&rig, false), changed = 0;
+    size_t welded = weld(&rig, TOUCH_BY_WEIGHTS), changed = 0;
     assert_int_equal(count_by_brute_force(&rig), 0);
     assert_true(strain_of(&rig, (struct trial){0}).seam_gap == 0);
     for (size_t vertex = 0; vertex < rig.vertex_count; vertex++)
         changed += !same_influences(&rig, &torn, vertex);
     assert_int_equal(changed, welded);
-    assert_int_equal(weld(&rig, false), 0);
+    assert_int_equal(weld(&rig, TOUCH_BY_WEIGHTS), 0);
     assert_memory_equal(rig.positions, torn.positions, rig.vertex_count * sizeof(float[3]));
     assert_memory_equal(rig.normals, torn.normals, rig.vertex_count * sizeof(float[3]));
     assert_memory_equal(rig.uvs, torn.uvs, rig.vertex_count * sizeof(float[2]));
@@ -78,7 +78,7 @@ static void the_count_is_exact_at_the_edge_of_both_tolerances(void **state)
         }
         assert_true(faults_of(&rig).seams.count > 0);
         assert_int_equal(faults_of(&rig).seams.count, count_by_brute_force(&rig));
-        weld(&rig, false);
+        weld(&rig, TOUCH_BY_WEIGHTS);
         assert_int_equal(count_by_brute_force(&rig), 0);
         rig_free(&rig);
     }
@@ -94,7 +94,7 @@ static void a_crowded_point_counts_past_32_bits(void **state)
         rig.influence_joints[vertex] = (uint16_t)(vertex % 3);
     }
     assert_int_equal(faults_of(&rig).seams.count, 3 * 50000ull * 50000);
-    assert_int_equal(weld(&rig, false), 150000);
+    assert_int_equal(weld(&rig, TOUCH_BY_WEIGHTS), 150000);
     assert_int_equal(faults_of(&rig).seams.count, 0);
     rig_free(&rig);
 }
@@ -131,14 +131,51 @@ static void surfaces_that_only_touch_can_be_kept_apart(void **state)
             8,
             (uint32_t[]){0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3, 4, 6, 5, 4, 5, 7, 4, 7, 6, 5, 6, 7})};
     for (size_t i = 0; i < G_N_ELEMENTS(touching); i++) {
-        assert_int_equal(weld(&touching[i], true), 0);
-        assert_int_equal(weld(&touching[i], false), i ? 2 : 6);
+        assert_int_equal(weld(&touching[i], TOUCH_PARTS), 0);
+        assert_int_equal(faults_of(&touching[i]).seams.count, i ? 0 : 3);
+        assert_int_equal(weld(&touching[i], TOUCH_JOINS), i ? 2 : 6);
         rig_free(&touching[i]);
     }
     struct rig torn = read_rig("humanoid:vertices=5k,split-seams=50");
-    weld(&torn, true);
+    weld(&torn, TOUCH_PARTS);
     assert_int_equal(faults_of(&torn).seams.count, 0);
     rig_free(&torn);
+}
+
+/* Two sheets that meet along the x axis, and are `gap` apart at their far ends. With a positive gap
+ * they face each other, as lips do; with a negative one they are the two sides of a cloth. */
+static struct rig fold(float gap, const char *second_joint)
+{
+    struct rig rig =
+        rigid_mesh(6, (float[]){0, 0, 0, 1, 0, 0, 0, gap, 1, 0, 0, 0, 1, 0, 0, 0, -gap, 1}, 2,
+                   (uint32_t[]){0, 1, 2, 3, 5, 4});
+    rig.joint_names =
+        g_memdup2((char *[]){g_strdup("Head"), g_strdup(second_joint)}, 2 * sizeof(char *));
+    return rig;
+}
+
+static void lips_stay_apart_but_cloth_and_armpits_are_welded(void **state)
+{
+    (void)state;
+    struct rig folds[] = {fold(0.2f, "Jaw"), fold(-0.2f, "Jaw"), fold(0, "Jaw"),
+                          fold(0.2f, "LeftArm")};
+    static const size_t welded[] = {0, 4, 6, 4};
+    for (size_t i = 0; i < G_N_ELEMENTS(folds); i++) {
+        assert_int_equal(faults_of(&folds[i]).seams.count, welded[i] / 2);
+        assert_int_equal(weld(&folds[i], TOUCH_BY_WEIGHTS), welded[i]);
+        rig_free(&folds[i]);
+    }
+}
+
+/* The middle vertex of each side has triangles all around it, as on two surfaces that touch. */
+static void the_inside_of_two_sided_cloth_is_welded(void **state)
+{
+    (void)state;
+    struct rig rig = rigid_mesh(
+        8, (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0, -1, -1, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0, -1, -1, 0}, 6,
+        (uint32_t[]){0, 1, 2, 0, 2, 3, 0, 3, 1, 4, 6, 5, 4, 7, 6, 4, 5, 7});
+    assert_int_equal(weld(&rig, TOUCH_BY_WEIGHTS), 8);
+    rig_free(&rig);
 }
 
 static void weights_are_compared_as_they_are_skinned(void **state)
@@ -151,7 +188,7 @@ static void weights_are_compared_as_they_are_skinned(void **state)
     struct rig_faults faults = faults_of(&rig);
     assert_true(faults.seams.count == 1 && faults.weights.unnormalised == 1 &&
                 faults.first_unweighted == 2);
-    assert_int_equal(weld(&rig, false), 2);
+    assert_int_equal(weld(&rig, TOUCH_BY_WEIGHTS), 2);
     assert_true(rig.influence_weights[0] == 0.5f && rig.influence_weights[2] == 1);
     rig_free(&rig);
 }
@@ -177,6 +214,8 @@ int main(void)
         cmocka_unit_test(the_count_is_exact_at_the_edge_of_both_tolerances),
         cmocka_unit_test(a_crowded_point_counts_past_32_bits),
         cmocka_unit_test(surfaces_that_only_touch_can_be_kept_apart),
+        cmocka_unit_test(lips_stay_apart_but_cloth_and_armpits_are_welded),
+        cmocka_unit_test(the_inside_of_two_sided_cloth_is_welded),
         cmocka_unit_test(weights_are_compared_as_they_are_skinned),
         cmocka_unit_test(artists_rigs_have_no_faults),
     };

@@ -46,7 +46,7 @@ static void assert_sound(const struct rig *rig, size_t most)
         }
         ASSERT_BELOW(fabs(sum - 1), 1e-6);
     }
-    struct twins twins = twins_find(rig, false);
+    struct twins twins = twins_find(rig, TOUCH_JOINS);
     assert_int_equal(count_seam_pairs(rig, &twins).count, 0);
     twins_free(&twins);
 }

@@ -81,6 +81,27 @@ refused() {
     refused "400 vertices, but the rig has 1500" bind "$body" --solver dem-bones --frames frames
 }
 
+@test "check suggests fill for a few unweighted vertices, and it changes no other" {
+    skinlab generate "$body" -o sound
+    cp -r sound holed
+    jq '.vertices |= [to_entries[] | if .key % 40 == 7 then {bone_indices: [], weights: []} else .value end]' \
+        sound/weights.json >holed/weights.json
+    run -1 skinlab rig check holed --json
+    contains "$(jq -r '.findings[0].mend' <<<"$output")" "rig fill"
+    skinlab rig fill holed -o filled --json | jq -e '.changed_vertices == 38 and .unweighted == 0'
+    skinlab rig check filled
+    jq -es 'def dense: [.bone_indices, .weights] | transpose | map({(.[0] | tostring): .[1]}) | add;
+        map(.vertices) | transpose | to_entries
+        | all(.key % 40 == 7 or .value[0] == .value[1])
+          and (map(select(.key % 40 == 7).value | map(dense) | . as [$own, $new]
+               | [$own | to_entries[] | [.value, $new[.key] // 0] | min] | add) | add / length > 0.85)' \
+        sound/weights.json filled/weights.json
+    jq '.vertices[].weights |= map(0)' sound/weights.json >holed/weights.json
+    run -1 skinlab rig check holed
+    contains "$output" "rig bind"
+    refused "rig bind" fill holed
+}
+
 @test "bind refuses bad flags" {
     refused biharmonic bind "$tube" --solver hot
     refused --max-influences bind "$tube" --max-influences 0

@@ -111,7 +111,7 @@ struct rig solve_with(const struct solver *solver, const struct rig *rig,
                       struct weight_options options)
 {
     options.solver = solver;
-    struct twins twins = twins_find(rig, false);
+    struct twins twins = twins_find(rig, TOUCH_JOINS);
     options.welds = twins.groups;
     options.warn = ignore_warning;
     options.max_influences = options.max_influences ? options.max_influences : 4;
