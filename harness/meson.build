@@ -45,22 +45,17 @@ results_dep = declare_dependency(
   dependencies: results_dependencies,
 )
 
-measure_dependencies = [
-  libskinlab_dep, datasets_dep, results_dep, dependency('benchmark', include_type: 'system'),
-  dependency('dl'),
-]
+measure_dependencies = [libskinlab_dep, datasets_dep, results_dep, dependency('dl')]
 measure_dep = declare_dependency(
   link_with: static_library('measure',
-    'measure/benchmark.cpp',
+    'measure/batches.c',
+    'measure/case.c',
     'measure/check.c',
+    'measure/frames.c',
+    'measure/job_data.c',
     'measure/ledger.c',
-    'measure/measure.c',
-    'measure/profile.c',
-    'measure/rating.c',
-    'measure/schedule.c',
-    'measure/stage.c',
-    'measure/worker_count.c',
-    'measure/workload.c',
+    'measure/poses.c',
+    'measure/samples.c',
     'plan/catalogue.c',
     'plan/group.c',
     'plan/paths.c',
@@ -70,7 +65,9 @@ measure_dep = declare_dependency(
     'run/attempt.c',
     'run/context.c',
     'run/estimate.c',
+    'run/rating.c',
     'run/sweep.c',
+    'verify/judge.c',
     'verify/outputs.c',
     'verify/pages.c',
     build_facts, commit,

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 declare -A packages
-packages[libraries]="libbenchmark-dev libcairo2-dev libcglm-dev libcjson-dev libcsv-dev
+packages[libraries]="libcairo2-dev libcglm-dev libcjson-dev libcsv-dev
     libglib2.0-dev libhwloc-dev libsmartcols-dev libxxhash-dev libyajl-dev"
 packages[build]="gcc g++ libc6-dev meson ninja-build pkgconf git gnuplot-nox fonts-dejavu-core
     ${packages[libraries]}

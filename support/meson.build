@@ -29,6 +29,7 @@ portable_support_dep = declare_dependency(
     'pool.c',
     'quantile.c',
     'temporary.c',
+    'schedule.c',
     'text_file.c',
     c_args: portable_args, dependencies: portable_support_dependencies),
   dependencies: portable_support_dependencies,

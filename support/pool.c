@@ -18,7 +18,7 @@
 #define STACK_BYTES (8u << 20)
 
 /* Bits of a mailbox's state. Only the side that waits for the other can be asleep. */
-enum { POSTED = 1, SLEEPER = 2 };
+enum { POSTED = 1, SLEEPER = 2, STARTED = 4 };
 
 struct mailbox {
     _Alignas(MAILBOX_ALIGNMENT) atomic_uint state;
@@ -48,23 +48,27 @@ static void relax(void)
 #endif
 }
 
-/* Returns once the mailbox's POSTED bit equals `wanted`. */
+static bool spin_until(struct mailbox *mailbox, unsigned wanted)
+{
+    for (unsigned spins = mailbox->spins;
+         (atomic_load_explicit(&mailbox->state, memory_order_acquire) & POSTED) != wanted; relax())
+        if (spins-- == 0)
+            return false;
+    return true;
+}
+
+/* Returns once the mailbox's POSTED bit equals `wanted`. A worker that wakes to find the offer
+ * withdrawn spins again, and so is in time for the next. */
 static void await(struct mailbox *mailbox, unsigned wanted)
 {
-    for (unsigned spins = mailbox->spins; spins; spins--) {
-        if ((atomic_load_explicit(&mailbox->state, memory_order_acquire) & POSTED) == wanted)
-            return;
-        relax();
-    }
-    pthread_mutex_lock(&mailbox->lock);
-    unsigned state = atomic_load(&mailbox->state);
-    while ((state & POSTED) != wanted) {
-        if (atomic_compare_exchange_strong(&mailbox->state, &state, state | SLEEPER)) {
+    while (!spin_until(mailbox, wanted)) {
+        pthread_mutex_lock(&mailbox->lock);
+        unsigned state = atomic_load(&mailbox->state);
+        if ((state & POSTED) != wanted &&
+            atomic_compare_exchange_strong(&mailbox->state, &state, state | SLEEPER))
             pthread_cond_wait(&mailbox->changed, &mailbox->lock);
-            state = atomic_load(&mailbox->state);
-        }
+        pthread_mutex_unlock(&mailbox->lock);
     }
-    pthread_mutex_unlock(&mailbox->lock);
 }
 
 static void announce(struct mailbox *mailbox, unsigned state)
@@ -90,6 +94,10 @@ static void *serve(void *argument)
     struct mailbox *mailbox = argument;
     for (;;) {
         await(mailbox, POSTED);
+        unsigned state = atomic_load(&mailbox->state);
+        if (!(state & POSTED) ||
+            !atomic_compare_exchange_strong(&mailbox->state, &state, state | STARTED))
+            continue;
         if (!mailbox->job)
             return NULL;
         mailbox->job(mailbox->context, mailbox->worker, mailbox->workers);
@@ -147,13 +155,28 @@ struct pool *pool_create(const struct pool_options *options, struct error *error
     return pool;
 }
 
-void pool_run(struct pool *pool, size_t workers, pool_job *job, void *context)
+static void run(struct pool *pool, size_t workers, pool_job *job, void *context, bool withdraw)
 {
     for (size_t i = 0; i + 1 < workers; i++)
         post(&pool->mailboxes[i], job, context, workers);
     job(context, 0, workers);
-    for (size_t i = 0; i + 1 < workers; i++)
-        await(&pool->mailboxes[i], 0);
+    for (size_t i = 0; i + 1 < workers; i++) {
+        struct mailbox *mailbox = &pool->mailboxes[i];
+        unsigned untouched = POSTED;
+        if (!withdraw || atomic_load(&mailbox->state) != untouched ||
+            !atomic_compare_exchange_strong(&mailbox->state, &untouched, 0))
+            await(mailbox, 0);
+    }
+}
+
+void pool_run(struct pool *pool, size_t workers, pool_job *job, void *context)
+{
+    run(pool, workers, job, context, false);
+}
+
+void pool_offer(struct pool *pool, size_t workers, pool_job *job, void *context)
+{
+    run(pool, workers, job, context, true);
 }
 
 void pool_free(struct pool *pool)

@@ -30,6 +30,10 @@ struct pool *pool_create(const struct pool_options *options, struct error *error
  * left alone. With one worker this is a plain call. */
 void pool_run(struct pool *pool, size_t workers, pool_job *job, void *context);
 
+/* The same, for a job that the caller can finish alone: a worker that has not started by then,
+ * being asleep or off its CPU, is not waited for, and does not run it. */
+void pool_offer(struct pool *pool, size_t workers, pool_job *job, void *context);
+
 /* Accepts NULL. */
 void pool_free(struct pool *pool);
 

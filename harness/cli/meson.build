@@ -32,7 +32,6 @@ if get_option('solvers')
     'rig/bind.c',
     'rig/fill.c',
     'rig/fit.c',
-    'rig/skinning_speed.c',
     'rig/solver_flags.c',
   )
 else

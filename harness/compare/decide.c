@@ -147,14 +147,14 @@ bool decide_case(struct round round, const struct goal *goal, struct compared_ca
                  struct error *error)
 {
     *compared = compared_case_start(&round.sides[NEW].keys);
-    compared->keys.vertices = round.stage->vertices;
+    compared->keys.vertices = round.data->vertices;
     /* A third for each side, and one for the outputs. */
     round.arena_capacity = memory_available() / 3;
     struct evidence evidence = {0};
     for (int series = 0; series < SERIES; series++)
         evidence.series[series] = g_array_new(FALSE, FALSE, sizeof(double));
     /* A child that starts on the CPU where it will measure need not wake another and move. */
-    struct workers *pinned = workers_start(round.topology, round.stage->job.pin, 1, error);
+    struct workers *pinned = workers_start(round.topology, round.data->job.pin, 1, error);
     bool fine = pinned && gather(&round, goal, &evidence, compared, error);
     workers_stop(pinned);
     for (int series = 0; series < SERIES; series++)

@@ -18,7 +18,7 @@ struct goal {
 /* What `skinlab compare` asks. */
 struct goal goal_of(struct rules rules, double error_rate);
 
-/* Of `round`, set the stage, the topology, the sides and the timeout. Fails if the harness does, or
+/* Of `round`, set the data, the topology, the sides and the timeout. Fails if the harness does, or
  * on an interrupt. */
 bool decide_case(struct round round, const struct goal *goal, struct compared_case *compared,
                  struct error *error);

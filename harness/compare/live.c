@@ -9,13 +9,13 @@
 static bool compare_group(const struct live *live, const struct group *group, const GArray *cases,
                           size_t total, struct comparison *comparison, struct error *error)
 {
-    struct stage *stage = stage_load(group, live->plan, error);
-    struct round round = {stage, live->topology, .timeout = live->plan->timeout};
+    struct job_data *data = job_data_load(group, live->plan, error);
+    struct round round = {data, live->topology, .timeout = live->plan->timeout};
     /* Bonferroni: the cases share the error rate. */
     struct goal goal = goal_of(comparison->rules, COMPARISON_ERROR_RATE / (double)total);
-    bool fine = stage;
-    for (guint i = 0; fine && i < stage->warnings->len; i++)
-        live->warn("%s", (const char *)stage->warnings->pdata[i]);
+    bool fine = data;
+    for (guint i = 0; fine && i < data->warnings->len; i++)
+        live->warn("%s", (const char *)data->warnings->pdata[i]);
     for (guint i = 0; fine && i < cases->len; i++) {
         round.sides = g_array_index(cases, struct pair, i).sides;
         if (live->progress)
@@ -26,7 +26,7 @@ static bool compare_group(const struct live *live, const struct group *group, co
         if (fine)
             comparison_add(comparison, &compared);
     }
-    stage_free(stage);
+    job_data_free(data);
     return fine;
 }
 

@@ -26,18 +26,17 @@ struct context {
 
 static struct result_case *bind_side(struct bench *bench, const struct round *round, enum side side)
 {
-    struct workload_request request = {
+    struct case_request request = {
         .planned = &round->sides[side],
         .suspect = side,
         .kernel = bench->kernels[side],
         .verified = round->number > 0,
-        .equal_shares = true,
         .allocator = arena_allocator(&bench->arena),
     };
     struct result_case *result = NULL;
     bench->present = side;
     if (request.kernel)
-        bench->workloads[side] = workload_create(round->stage, &request, &result);
+        bench->cases[side] = case_bind(round->data, &request, &result);
     return result;
 }
 
@@ -47,14 +46,14 @@ static void finish_side(struct bench *bench, enum side side, struct result_case 
 {
     if (!result)
         return;
-    struct workload *workload = bench_bring(bench, side);
-    if (workload && (context->round->number == 0 || context->round->calls))
-        workload_verify_again(workload, result);
+    struct bound_case *bound = bench_bring(bench, side);
+    if (bound && (context->round->number == 0 || context->round->calls))
+        case_finish(bound, true, result);
     context->result.sides[side].status = result->status;
     error_set(&context->reasons[side], "%s", result->reason);
     context->result.workers = MAX(context->result.workers, result->keys.workers);
     context->result.bind_ns[side] = result->bind_ns;
-    context->result.bound_bytes[side] = workload ? (double)workload_bytes(workload) : NAN;
+    context->result.bound_bytes[side] = bound ? (double)case_bytes(bound) : NAN;
     result_case_free(result);
 }
 
@@ -90,7 +89,7 @@ G_GNUC_NO_INLINE static bool play(struct context *context, struct error *error)
     if (!load(round, bench.kernels, prng, error))
         return false;
     placement_scatter(prng);
-    if (!stage_start(round->stage, round->topology, workers, error) ||
+    if (!job_data_start(round->data, round->topology, workers, error) ||
         !arena_open(&bench.arena, round->arena_capacity, prng_next(prng), error))
         return false;
 
@@ -102,17 +101,16 @@ G_GNUC_NO_INLINE static bool play(struct context *context, struct error *error)
     struct result_case *second_result = bind_side(&bench, round, second);
     arena_finish_second(&bench.arena);
 
-    if (bench.workloads[BASE] && bench.workloads[NEW]) {
+    if (bench.cases[BASE] && bench.cases[NEW]) {
         if (workers > 1)
-            workload_warm_up(
-                bench_bring(&bench, first)); /* which places the memory on NUMA nodes */
+            case_warm_up(bench_bring(&bench, first)); /* which places the memory on NUMA nodes */
         double seconds = sampling_seconds(round->number, seconds_now() - start);
         context->result.timing = bench_time(&bench, seconds, round->calls, prng);
     }
     finish_side(&bench, first, first_result, context);
     finish_side(&bench, second, second_result, context);
     /* Releasing one side takes the shared pages from the other, which has its turn another time. */
-    workload_free(bench_bring(&bench, second));
+    case_free(bench_bring(&bench, second));
     arena_close(&bench.arena);
     return true;
 }

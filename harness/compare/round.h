@@ -5,7 +5,7 @@
 #include "harness/compare/sampling.h"
 
 struct round {
-    struct stage *stage; /* loaded, and not started */
+    struct job_data *data; /* loaded, and not started */
     const struct topology *topology;
     const struct planned_case *sides; /* of a struct pair */
     double timeout;                   /* seconds, for loading a plugin */

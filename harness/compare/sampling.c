@@ -36,12 +36,12 @@ struct sampler {
     size_t calls[SIDES];
 };
 
-struct workload *bench_bring(struct bench *bench, enum side side)
+struct bound_case *bench_bring(struct bench *bench, enum side side)
 {
     if (bench->present != side)
         arena_exchange(&bench->arena);
     bench->present = side;
-    return bench->workloads[side];
+    return bench->cases[side];
 }
 
 static double cpu_seconds(const struct rusage *usage)
@@ -65,10 +65,11 @@ static double own_seconds(double seconds, const struct rusage *before)
 /* Returns the seconds for each call. */
 static double run(struct sampler *sampler, enum side side, size_t calls, bool lead_in)
 {
-    struct workload *workload = bench_bring(sampler->bench, side);
+    struct bound_case *bound = bench_bring(sampler->bench, side);
     struct rusage before;
     getrusage(RUSAGE_SELF, &before);
-    struct stretch stretch = {calls, lead_in, own_seconds(workload_time(workload, calls), &before)};
+    struct stretch stretch = {calls, lead_in,
+                              own_seconds(case_time(bound, calls).seconds, &before)};
     g_array_append_val(sampler->stretches[side], stretch);
     sampler->calls[side] += calls;
     return stretch.seconds / (double)calls;

@@ -4,18 +4,18 @@
 
 #include "harness/compare/arena.h"
 #include "harness/compare/comparison.h"
-#include "harness/measure/workload.h"
+#include "harness/measure/case.h"
 
-/* Both sides, bound in the child. A workload may be used only while its side is present. */
+/* Both sides, bound in the child. A case may be used only while its side is present. */
 struct bench {
     struct arena arena;
     enum side present;
     const skinlab_kernel *kernels[SIDES];
-    struct workload *workloads[SIDES];
+    struct bound_case *cases[SIDES];
 };
 
 /* Makes the side present. */
-struct workload *bench_bring(struct bench *bench, enum side side);
+struct bound_case *bench_bring(struct bench *bench, enum side side);
 
 struct timing {
     double steady;       /* the log of NEW's time over BASE's, without the samples that stand out */

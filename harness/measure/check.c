@@ -1,66 +1,221 @@
 #include "harness/measure/check.h"
 
-#include <math.h>
-
-#include "support/watchdog.h"
-
 /* A sample is about this many vertices, or all of a smaller case. */
 #define SAMPLE_VERTICES 100000
 
-static bool compare_part(const struct binding *binding, struct part *part, size_t frame,
-                         size_t step, double *max_error, struct error *reason)
+/* The range on which the rules of the interface are tried is no longer than this. */
+#define RANGE_VERTICES 1003
+
+/* A probe takes about a microsecond. */
+#define SECONDS_PER_PROBE 30e-6
+#define MOST_PROBES 256
+#define PROBED_FRAMES_PER_BOX 32
+
+static struct reference *reference_for(const struct frames *frames, const struct part *part,
+                                       const float *pose, struct error *error)
 {
-    const struct stage *stage = binding->stage;
-    struct reference_job job = {binding->method, stage->job.outputs, stage->job.normals};
-    double *diagonals = part->poses[job.method].diagonals + frame * stage->job.instances;
-    struct worst_vertex worst = {0};
-    for (size_t instance = 0; instance < stage->job.instances; instance++) {
-        const float *pose = stage_matrices(stage, part, job.method, frame, instance);
-        struct reference *reference = reference_create(&part->rig, pose, job, reason);
-        if (!reference)
-            return false;
-        if (diagonals[instance] == 0)
-            diagonals[instance] = reference_diagonal(reference);
-        outputs_compare(&part->outputs, instance, reference, diagonals[instance], step, &worst);
-        reference_free(reference);
-    }
-    *max_error = fmax(*max_error, worst.error);
-    if (worst.error <= stage->tolerance)
-        return outputs_check_gaps(&part->outputs, reason);
-    outputs_describe_worst(&part->outputs, &worst, reason);
-    return false;
+    const struct job *job = &frames->data->job;
+    return reference_create(&part->rig, pose,
+                            (struct reference_job){frames->method, job->outputs, job->normals},
+                            error);
 }
 
-static bool check_frame(const struct binding *binding, const struct schedule *schedule, int suspect,
-                        size_t frame, size_t step, double *max_error, struct error *reason)
+static bool name_part(const struct frames *frames, const struct part *part, struct error *reason)
 {
-    const struct stage *stage = binding->stage;
-    for (size_t i = 0; i < stage->part_count; i++)
-        pages_poison(&stage->parts[i].outputs.pages);
-    pages_poison(&binding->palettes);
-    watchdog_blame(suspect, "pose or skin", stage->patience);
-    schedule_run(schedule, frame, 1);
-    watchdog_blame(suspect, "verification", 0);
+    return frames->data->part_count > 1 && error_prefix(reason, "%s", part->name);
+}
 
-    for (size_t i = 0; i < stage->part_count; i++) {
-        struct part *part = &stage->parts[i];
-        if (!compare_part(binding, part, frame, step, max_error, reason))
-            return stage->part_count > 1 && error_prefix(reason, "%s", part->name);
+/* Judges every `step`th vertex, counting back from the last. */
+static bool judge_instance(const struct frames *frames, const struct part *part, uint64_t frame,
+                           size_t instance, struct span vertices, size_t step,
+                           struct judgement *judgement, struct error *reason)
+{
+    const struct poses *poses = &part->poses[frames->method];
+    g_autofree float *pose = g_new(float, pose_floats(&part->rig));
+    poses_write(poses, frame, instance, pose);
+    struct reference *reference = reference_for(frames, part, pose, reason);
+    if (!reference)
+        return false;
+    struct written_vertex written = {.instance = instance};
+    for (written.vertex = vertices.begin + (vertices.end - 1 - vertices.begin) % step;
+         written.vertex < vertices.end; written.vertex += step) {
+        outputs_read(&part->outputs, &written);
+        judge_vertex(judgement, &part->outputs, &written, &part->rig, reference, poses->diagonal);
     }
-    size_t end = binding->palettes.bytes;
-    if (pages_first_written(&binding->palettes, schedule->palette_bytes, end) < end)
-        return FAIL(reason, "wrote past the palette_size that it asked for");
+    reference_free(reference);
+    return judgement_passes(judgement, reason) &&
+           (!part->boxes ||
+            judge_box(&part->boxes[instance], &part->outputs, instance, vertices, reason));
+}
+
+static struct span whole(const struct part *part)
+{
+    return (struct span){0, part->rig.vertex_count};
+}
+
+/* Frame 0 is judged in full, and is sure to use every worker. */
+static bool judge_frame(struct frames *frames, uint64_t frame, struct judgement *judgement,
+                        struct error *reason)
+{
+    const struct job_data *data = frames->data;
+    const struct part *end = data->parts + data->part_count;
+    frames_pose(frames, frame, 1);
+    for (const struct part *part = data->parts; part < end; part++)
+        pages_allow_writing(&part->posed, false);
+    frames_enter(frames, "pose or skin", data->patience);
+    frames_run(frames, 0, frame == 0);
+    frames_leave(frames);
+    for (const struct part *part = data->parts; part < end; part++)
+        pages_allow_writing(&part->posed, true);
+
+    /* Odd, so that the sample meets every lane of a vector. */
+    size_t step = frame ? data->vertices * data->job.instances / SAMPLE_VERTICES | 1 : 1;
+    for (const struct part *part = data->parts; part < end; part++)
+        for (size_t i = 0; i < data->job.instances; i++)
+            if (!judge_instance(frames, part, frame, i, whole(part), step, judgement, reason))
+                return name_part(frames, part, reason);
     return true;
 }
 
-bool check_schedule(const struct binding *binding, const struct schedule *schedule, int suspect,
-                    bool thorough, double *max_error, struct error *reason)
+bool check_frame(struct frames *frames, uint64_t frame, struct error *reason)
 {
-    const struct stage *stage = binding->stage;
-    /* Odd, so that the sample meets every lane of a vector. */
-    size_t step = stage->vertices * stage->job.instances / SAMPLE_VERTICES | 1;
-    if (thorough && !check_frame(binding, schedule, suspect, 0, 1, max_error, reason))
+    return judge_frame(frames, frame, &(struct judgement){.tolerance = frames->data->tolerance},
+                       reason);
+}
+
+/* What a caller may do between `pose` and `skin`. */
+enum liberty { NO_LIBERTY, OVERWRITE_POSE, POSE_ANOTHER, LIBERTY_COUNT };
+
+static const char *const liberty_faults[LIBERTY_COUNT] = {
+    "skinning a range",
+    "it keeps a pointer to the pose, which the caller may overwrite before `skin`",
+    "posing one palette changes another",
+};
+
+/* Skins a range from the middle of instance 0, with a fenced palette. The outputs are poisoned. */
+static bool check_range(struct frames *frames, const struct bound_part *bound, enum liberty liberty,
+                        const struct pages palettes[2], struct error *reason)
+{
+    const struct part *part = bound->part;
+    size_t count = part->rig.vertex_count, granule = bound->bound->granule;
+    struct span range = {.begin = count / 2 / granule * granule};
+    range.end = range.begin + MIN((count - range.begin + 1) / 2, RANGE_VERTICES);
+    size_t floats = pose_floats(&part->rig), alignment = bound->bound->palette_alignment;
+    unsigned char *palette = (void *)round_up((uintptr_t)palettes[0].start, alignment);
+    g_autofree float *pose = g_new(float, 2 * floats);
+    uint64_t frame = 2 + liberty;
+    poses_write(&part->poses[frames->method], frame, 0, pose);
+    poses_write(&part->poses[frames->method], frame + LIBERTY_COUNT, 0, pose + floats);
+    pages_poison(&palettes[0]);
+
+    frames_enter(frames, "pose or skin", frames->data->patience);
+    frames_pose_palette(bound, pose, palette);
+    if (liberty == OVERWRITE_POSE)
+        memset(pose, POISON, floats * sizeof *pose);
+    if (liberty == POSE_ANOTHER)
+        frames_pose_palette(bound, pose + floats,
+                            (void *)round_up((uintptr_t)palettes[1].start, alignment));
+    frames_skin(frames, bound, palette, 0, range, 0, part->boxes);
+    frames_leave(frames);
+
+    size_t palette_end = (size_t)(palette - palettes[0].start) + bound->bound->palette_size;
+    if (pages_first_written(&palettes[0], palette_end) < palettes[0].bytes)
+        return FAIL(reason, "wrote past the palette_size that it asked for");
+    struct judgement judgement = {.tolerance = frames->data->tolerance};
+    if (!judge_instance(frames, part, frame, 0, range, 1, &judgement, reason))
+        return error_prefix(reason, "%s", liberty_faults[liberty]);
+    return liberty + 1 < LIBERTY_COUNT || outputs_check_rest(&part->outputs, 1, range, reason);
+}
+
+static bool check_interface(struct frames *frames, const struct bound_part *bound,
+                            struct error *reason)
+{
+    const struct outputs *outputs = &bound->part->outputs;
+    size_t bytes = bound->bound->palette_size + bound->bound->palette_alignment + CACHE_LINE;
+    struct pages palettes[2] = {0};
+    bool right = outputs_check_rest(outputs, outputs->instances, whole(bound->part), reason) &&
+                 pages_create(&palettes[0], bytes, reason) &&
+                 pages_create(&palettes[1], bytes, reason);
+    for (enum liberty liberty = 0; right && liberty < LIBERTY_COUNT; liberty++)
+        right = check_range(frames, bound, liberty, palettes, reason);
+    pages_free(&palettes[0]);
+    pages_free(&palettes[1]);
+    return right || name_part(frames, bound->part, reason);
+}
+
+bool check_before_timing(struct frames *frames, double errors[ATTRIBUTE_COUNT],
+                         struct error *reason)
+{
+    const struct job_data *data = frames->data;
+    for (size_t i = 0; i < data->part_count; i++) {
+        pages_poison(&data->parts[i].outputs.pages);
+        if (data->parts[i].boxes)
+            memset(data->parts[i].boxes, POISON, data->job.instances * sizeof(skinlab_box));
+    }
+    struct judgement judgement = {.tolerance = data->tolerance};
+    bool right = judge_frame(frames, 0, &judgement, reason) &&
+                 (judge_frame(frames, 1, &judgement, reason) ||
+                  error_prefix(reason, "after the pose changed"));
+    memcpy(errors, judgement.errors, ((size_t)data->job.outputs + 1) * sizeof *errors);
+    for (size_t i = 0; right && i < data->part_count; i++)
+        right = check_interface(frames, &frames->parts[i], reason);
+    return right;
+}
+
+struct probe probe_choose(struct prober *prober, const struct job_data *data)
+{
+    struct probe probe = {.part = prng_below(&prober->prng, (uint32_t)data->part_count)};
+    probe.written.instance = prng_below(&prober->prng, data->job.instances);
+    probe.written.vertex =
+        prng_below(&prober->prng, (uint32_t)data->parts[probe.part].rig.vertex_count);
+    return probe;
+}
+
+bool probe_check(struct prober *prober, const struct frames *frames, const struct probe *probe,
+                 uint64_t frame, struct error *reason)
+{
+    const struct part *part = &frames->data->parts[probe->part];
+    const struct poses *poses = &part->poses[frames->method];
+    if (!prober->references)
+        prober->references = g_new0(struct reference *, frames->data->part_count);
+    struct reference **reference = &prober->references[probe->part];
+    if (!*reference && !(*reference = reference_for(frames, part, poses->bases, reason)))
         return false;
-    return check_frame(binding, schedule, suspect, 1, step, max_error, reason) ||
-           error_prefix(reason, thorough ? "after the pose changed" : "after many iterations");
+
+    /* Only this vertex's joints need be in this frame's pose. */
+    const uint32_t *influences = part->rig.influence_offsets + probe->written.vertex;
+    for (uint32_t i = influences[0]; i < influences[1]; i++) {
+        float matrix[16];
+        poses_joint(poses, frame, probe->written.instance, part->rig.influence_joints[i], matrix);
+        reference_pose_joint(*reference, part->rig.influence_joints[i], matrix);
+    }
+    struct judgement judgement = {.tolerance = frames->data->tolerance};
+    judge_vertex(&judgement, &part->outputs, &probe->written, &part->rig, *reference,
+                 poses->diagonal);
+    return judgement_passes(&judgement, reason) || name_part(frames, part, reason);
+}
+
+bool probe_outputs(struct prober *prober, const struct frames *frames, uint64_t frame,
+                   double seconds, struct error *reason)
+{
+    const struct job_data *data = frames->data;
+    for (size_t left = (size_t)MIN(seconds / SECONDS_PER_PROBE, MOST_PROBES); left; left--) {
+        struct probe probe = probe_choose(prober, data);
+        outputs_read(&data->parts[probe.part].outputs, &probe.written);
+        if (!probe_check(prober, frames, &probe, frame, reason))
+            return false;
+    }
+    if (!data->job.bounds || prng_below(&prober->prng, PROBED_FRAMES_PER_BOX))
+        return true;
+    struct probe probe = probe_choose(prober, data);
+    const struct part *part = &data->parts[probe.part];
+    size_t instance = probe.written.instance;
+    return judge_box(&part->boxes[instance], &part->outputs, instance, whole(part), reason);
+}
+
+void prober_free(struct prober *prober, const struct job_data *data)
+{
+    for (size_t i = 0; prober->references && i < data->part_count; i++)
+        reference_free(prober->references[i]);
+    g_free(prober->references);
 }

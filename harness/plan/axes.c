@@ -27,6 +27,11 @@ const struct axis axes[AXIS_COUNT] = {
         .title = "Cold caches", "", " cache"},
     [AXIS(max_isa)] = {"max-isa", "max_isa", VALUES("native", "scalar", "sse", "avx2", "avx512"),
         .title = "Instruction set", "ISA up to ", ""},
+    [AXIS(directions)] = {"directions", "directions", VALUES("float", "snorm10", "snorm16"),
+        .title = "Packed directions", "", " directions"},
+    [AXIS(bounds)] = {"bounds", "bounds", VALUES("off", "on"), .is_switch = true,
+        .help = "Also return the posed bounding box",
+        .title = "Bounding box", "bounds ", ""},
 };
 /* clang-format on */
 

@@ -22,6 +22,8 @@ struct job {
     enum pin_policy pin;
     enum cache_state cache;
     skinlab_isa max_isa;
+    skinlab_directions directions;
+    unsigned bounds;
 };
 
 #define AXIS(member) (offsetof(struct job, member) / sizeof(unsigned))
@@ -32,6 +34,7 @@ struct axis {
     const char *key;  /* in JSON */
     /* The names of its values, the default first and NULL last. Without them it takes a count. */
     const char *const *values;
+    bool is_switch;          /* off or on: a bare flag, and false or true in JSON */
     unsigned fallback, most; /* of a count */
     const char *help;        /* or NULL, to list the values */
 

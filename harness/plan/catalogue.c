@@ -48,7 +48,7 @@ const skinlab_kernel *catalogue_load(const struct catalogue_entry *entry, struct
     if (!kernels)
         return NULL;
     for (size_t i = 0; kernels[i]; i++)
-        if (i == entry->index && (entry->threaded || intern_valid(kernels[i]->name) == entry->name))
+        if (i == entry->index && (!entry->plugin || intern_valid(kernels[i]->name) == entry->name))
             return kernels[i];
     error_set(error, "%s changed during the run: it no longer lists %s", entry->plugin,
               entry->name);
@@ -81,11 +81,18 @@ static void add_built_in(struct catalogue *catalogue)
             .method = kernels[i]->method,
             .index = i,
         };
+        fegetmode(&entry.float_mode);
         add_entry(catalogue, entry);
         if (strcmp(entry.name, "auto") == 0) {
             entry.name = g_intern_static_string(THREADED_KERNEL);
             entry.description = g_intern_static_string("auto, on as many workers as pay off");
             entry.threaded = true;
+            add_entry(catalogue, entry);
+            entry.name = g_intern_static_string("auto-unfused");
+            entry.description =
+                g_intern_static_string("auto, then a separate pass to pack and bound");
+            entry.threaded = false;
+            entry.unfused = true;
             add_entry(catalogue, entry);
         }
     }
@@ -118,6 +125,9 @@ static bool send_descriptors(void *context, struct error *error)
     const skinlab_kernel *const *kernels = open_list(probe->plugin, error);
     if (!kernels)
         return false;
+    femode_t mode = {0};
+    fegetmode(&mode);
+    g_autofree char *mode_text = g_base64_encode((const guchar *)&mode, sizeof mode);
     for (size_t i = 0; kernels[i]; i++) {
         const char *fault = descriptor_fault(kernels[i]);
         if (fault)
@@ -127,6 +137,7 @@ static bool send_descriptors(void *context, struct error *error)
         cJSON_AddStringToObject(message, "description", intern_valid(kernels[i]->description));
         cJSON_AddNumberToObject(message, "cpu_features", kernels[i]->cpu_features);
         cJSON_AddNumberToObject(message, "method", kernels[i]->method);
+        cJSON_AddStringToObject(message, "float_mode", mode_text);
         watchdog_send(message);
     }
     return kernels[0] || FAIL(error, "%s lists no kernel", probe->plugin);
@@ -145,6 +156,10 @@ static void receive_descriptor(void *context, const cJSON *message)
         .plugin = probe->plugin,
         .index = probe->listed++,
     };
+    size_t bytes;
+    g_autofree guchar *mode =
+        g_base64_decode(cJSON_GetStringValue(cJSON_GetObjectItem(message, "float_mode")), &bytes);
+    memcpy(&entry.float_mode, mode, MIN(bytes, sizeof entry.float_mode));
     add_entry(probe->catalogue, entry);
 }
 

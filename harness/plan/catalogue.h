@@ -3,6 +3,7 @@
 #ifndef HARNESS_PLAN_CATALOGUE_H
 #define HARNESS_PLAN_CATALOGUE_H
 
+#include <fenv.h>
 #include <glib.h>
 
 #include "harness/plan/case.h"
@@ -13,9 +14,11 @@ struct catalogue_entry {
     const char *description;
     uint32_t cpu_features;
     skinlab_method method;
-    bool threaded;      /* `auto`, on as many workers as pay off */
-    const char *plugin; /* its path, or NULL for a built-in kernel */
-    size_t index;       /* in the list that skinlab_kernels returns */
+    bool threaded;       /* `auto`, on as many workers as pay off */
+    bool unfused;        /* `auto`, with packing and bounds left to the separate pass */
+    femode_t float_mode; /* as loading it left it: -Ofast turns on flush-to-zero */
+    const char *plugin;  /* its path, or NULL for a built-in kernel */
+    size_t index;        /* in the list that skinlab_kernels returns */
     /* 0; or crashed or hung, where the entry stands for a plugin that did so on loading. It
      * then has the file's name, and the description says what happened. */
     enum status broken;

@@ -210,9 +210,16 @@ static bool add_sweep_cases(GArray *cases, const struct group *group, const stru
     for (char **pattern = patterns; *pattern; pattern++)
         if (!match_kernels(catalogue, *pattern, kernels, error))
             return false;
-    for (guint k = 0; k < kernels->len; k++)
+    const struct job *job = &group->job;
+    bool fusable = job->bounds || (job->directions && job->outputs != SKINLAB_OUTPUTS_POSITIONS);
+    for (guint k = 0; k < kernels->len; k++) {
+        const struct catalogue_entry *kernel = kernels->pdata[k];
+        /* With nothing to fuse it is `auto` again, so it runs only if it is named. */
+        if (kernel->unfused && !fusable && !g_strv_contains((const char **)patterns, kernel->name))
+            continue;
         for (guint t = 0; t < threads->len; t++)
-            add_case(cases, group, kernels->pdata[k], g_array_index(threads, size_t, t), topology);
+            add_case(cases, group, kernel, g_array_index(threads, size_t, t), topology);
+    }
     return true;
 }
 

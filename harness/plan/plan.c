@@ -83,7 +83,7 @@ static bool read_number(const struct selection *selection, enum selection_flag f
     char *end;
     *number = g_ascii_strtod(text, &end);
     /* Google Benchmark writes its times with a unit. */
-    end += end != text && *end == 's' && flag != SELECT_TOLERANCE;
+    end += end != text && *end == 's' && flag >= SELECT_MIN_TIME;
     if (end == text || *end || !(*number >= least && *number <= most))
         return FAIL(error, "--%s takes a number from %g to %g, not '%s'", selection_flag_name(flag),
                     least, most, text);
@@ -99,6 +99,8 @@ bool plan_override(struct plan *plan, const struct selection *selection, struct 
     return (!repetitions || selection_count(SELECT_REPETITIONS, repetitions, MOST_REPETITIONS,
                                             &plan->repetitions, error)) &&
            read_number(selection, SELECT_TOLERANCE, 1e-6, 1e9, &plan->tolerance, error) &&
+           read_number(selection, SELECT_DIRECTION_TOLERANCE, 1e-6, 1e9, &plan->direction_tolerance,
+                       error) &&
            read_number(selection, SELECT_MIN_TIME, 1e-6, 3600, &plan->min_time, error) &&
            read_number(selection, SELECT_TIMEOUT, 0.1, 86400, &plan->timeout, error);
 }
@@ -173,6 +175,8 @@ static bool add_value(GStrvBuilder *list, const cJSON *item)
                            g_ascii_formatd(number, sizeof number, "%.15g", item->valuedouble));
     else if (cJSON_IsString(item))
         g_strv_builder_add(list, item->valuestring);
+    else if (cJSON_IsBool(item))
+        g_strv_builder_add(list, cJSON_IsTrue(item) ? "on" : "off");
     else
         return false;
     return true;
@@ -292,6 +296,8 @@ cJSON *plan_to_json(const struct plan *plan)
     cJSON_AddNumberToObject(json, "format", PLAN_FORMAT);
     add_list(json, SELECT_PLUGIN, plan->plugins);
     cJSON_AddNumberToObject(json, "tolerance", plan->tolerance);
+    if (plan->direction_tolerance)
+        cJSON_AddNumberToObject(json, "direction_tolerance", plan->direction_tolerance);
     cJSON_AddNumberToObject(json, "repetitions", (double)plan->repetitions);
     cJSON_AddNumberToObject(json, "min_time", plan->min_time);
     cJSON_AddNumberToObject(json, "timeout", plan->timeout);

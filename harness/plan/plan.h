@@ -14,6 +14,7 @@ struct plan {
     GPtrArray *sweeps; /* of struct selection, with only the flags before SELECT_PLUGIN */
     char **plugins;    /* never NULL */
     double tolerance;
+    double direction_tolerance; /* 0 to follow from `tolerance` */
     size_t repetitions;
     double min_time; /* seconds per repetition */
     double timeout;  /* seconds before a call on a small mesh counts as hung */

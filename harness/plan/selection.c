@@ -13,6 +13,8 @@ static const struct flag {
                         "Counts, max, or as 1..max; by default 1, and max for threaded"},
     [SELECT_PLUGIN] = {"plugin", "FILE", "A shared object with more kernels; one per flag"},
     [SELECT_TOLERANCE] = {"tolerance", "FACTOR", "On the tolerance, to admit lossy kernels"},
+    [SELECT_DIRECTION_TOLERANCE] = {"direction-tolerance", "FACTOR",
+                                    "The same for normals and tangents alone"},
     [SELECT_REPETITIONS] = {"repetitions", "N", "Per case"},
     [SELECT_MIN_TIME] = {"min-time", "SECONDS", "Per repetition"},
     [SELECT_TIMEOUT] = {"timeout", "SECONDS", "Before a kernel counts as hung on a small mesh"},
@@ -34,8 +36,21 @@ const char *selection_flag_name(enum selection_flag flag)
     return flag_of(flag).name;
 }
 
+/* GLib gives a callback no context of ours. */
+static struct selection *being_parsed;
+
+static gboolean switch_on(const char *option, G_GNUC_UNUSED const char *value,
+                          G_GNUC_UNUSED void *data, G_GNUC_UNUSED GError **error)
+{
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
+        if (strcmp(option + 2, axes[axis].flag) == 0 && !being_parsed->values[SELECT_AXES + axis])
+            being_parsed->values[SELECT_AXES + axis] = g_strdupv((char *[]){"on", NULL});
+    return TRUE;
+}
+
 const GOptionEntry *selection_flags(struct selection *selection)
 {
+    being_parsed = selection;
     static GOptionEntry entries[SELECT_FLAG_COUNT + 2];
     GOptionEntry *entry = entries;
     for (int flag = 0; flag < SELECT_FLAG_COUNT; flag++) {
@@ -44,6 +59,10 @@ const GOptionEntry *selection_flags(struct selection *selection)
                                   .arg_data = &selection->values[flag],
                                   .description = flag_of(flag).help,
                                   .arg_description = flag_of(flag).value};
+        if (!flags[flag].name && axes[flag - SELECT_AXES].is_switch)
+            entry[-1] = (GOptionEntry){
+                flag_of(flag).name, 0,   G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, switch_on,
+                flag_of(flag).help, NULL};
         if (flag == SELECT_DATASET)
             *entry++ = (GOptionEntry){.long_name = "scene",
                                       .arg_data = &selection->scene,

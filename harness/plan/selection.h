@@ -15,6 +15,7 @@ enum selection_flag {
     /* One for the whole plan. */
     SELECT_PLUGIN,
     SELECT_TOLERANCE,
+    SELECT_DIRECTION_TOLERANCE,
     SELECT_REPETITIONS,
     SELECT_MIN_TIME,
     SELECT_TIMEOUT,

@@ -35,6 +35,10 @@ const struct field median_fields[] = {
     {MEMBER(floor_ns_per_vertex, FIELD_FIGURE)},
     {MEMBER(choice, FIELD_TEXT), .fallback = ""},
     {MEMBER(stream, FIELD_COUNT)},
+    {MEMBER(separate_pass, FIELD_COUNT)},
+    {"position_error", offsetof(struct result_case, errors[0]), .type = FIELD_FIGURE},
+    {"normal_error", offsetof(struct result_case, errors[1]), .type = FIELD_FIGURE},
+    {"tangent_error", offsetof(struct result_case, errors[2]), .type = FIELD_FIGURE},
     {MEMBER(drift, FIELD_FIGURE)},
     {MEMBER(bytes_read, FIELD_FIGURE)},
     {MEMBER(bytes_written, FIELD_FIGURE)},
@@ -65,8 +69,9 @@ static void write_job(const struct job *job, cJSON *object)
 {
     for (size_t axis = 0; axis < AXIS_COUNT; axis++)
         cJSON_AddItemToObject(object, axes[axis].key,
-                              axes[axis].values ? cJSON_CreateString(job_text(job, axis))
-                                                : cJSON_CreateNumber(job_get(job, axis)));
+                              axes[axis].is_switch ? cJSON_CreateBool((int)job_get(job, axis))
+                              : axes[axis].values  ? cJSON_CreateString(job_text(job, axis))
+                                                   : cJSON_CreateNumber(job_get(job, axis)));
 }
 
 void fields_write(const struct field *fields, const void *record, cJSON *object)
@@ -103,10 +108,12 @@ static bool read_job(struct job *job, const cJSON *object, struct error *error)
         const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, axis->key);
         unsigned word = 0;
         int64_t count = axis->fallback;
-        if (item && !cJSON_IsNull(item) &&
-            !(axis->values ? read_word(item, axis->values, &word, error)
-                           : json_integer(item, phrase("\"%s\"", axis->key), axis->fallback,
-                                          axis->most, &count, error)))
+        if (axis->is_switch && cJSON_IsBool(item))
+            word = (unsigned)cJSON_IsTrue(item);
+        else if (item && !cJSON_IsNull(item) &&
+                 !(axis->values ? read_word(item, axis->values, &word, error)
+                                : json_integer(item, phrase("\"%s\"", axis->key), axis->fallback,
+                                               axis->most, &count, error)))
             return false;
         job_set(job, i, axis->values ? word : (unsigned)count);
     }

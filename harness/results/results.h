@@ -37,10 +37,12 @@ struct result_case {
      * time as the file has it. */
     double drift;
     double max_error; /* over the standard tolerance, whatever --tolerance admitted */
+    double errors[3]; /* the same for positions, normals and tangents */
     double bind_ns;
     double bytes_per_vertex; /* that the bound mesh holds */
     const char *choice;      /* what bind chose, or "" */
     size_t stream;           /* 1 if the kernels were told that the output will not stay in cache */
+    size_t separate_pass; /* 1 if the harness packed or bounded after the kernel, timed with it */
 
     /* Per iteration. */
     double bytes_read, bytes_written, flops;

@@ -1,5 +1,5 @@
 /* Runs one group of a sweep, again and again until no kernel brings the child down. */
-#include "harness/measure/measure.h"
+#include "harness/measure/batches.h"
 #include "harness/run/sweep.h"
 
 /* Leaves room under 4 GiB for the two processes themselves, and for a plugin's own allocations. */
@@ -15,27 +15,27 @@ struct attempt {
     struct error error; /* from reading those */
 };
 
-static cJSON *describe_placement(const struct stage *stage)
+static cJSON *describe_placement(const struct job_data *data)
 {
     cJSON *placements = cJSON_CreateArray(), *placement = cJSON_CreateObject();
     cJSON_AddItemToArray(placements, placement);
-    cJSON_AddStringToObject(placement, "pin", pin_policy_names[stage->job.pin]);
+    cJSON_AddStringToObject(placement, "pin", pin_policy_names[data->job.pin]);
     cJSON_AddItemToObject(placement, "cpus",
-                          cJSON_CreateIntArray(stage->workers->cpus, (int)stage->workers->count));
+                          cJSON_CreateIntArray(data->workers->cpus, (int)data->workers->count));
     return placements;
 }
 
-static void send_results(const struct attempt *attempt, const struct stage *stage)
+static void send_results(const struct attempt *attempt, const struct job_data *data)
 {
     g_autoptr(Results) results = results_create();
-    results_set_info(results, "datasets", cJSON_Duplicate(stage->datasets, true));
-    results_set_info(results, "placements", describe_placement(stage));
+    results_set_info(results, "datasets", cJSON_Duplicate(data->datasets, true));
+    results_set_info(results, "placements", describe_placement(data));
     for (guint i = 0; i < attempt->step->cases->len; i++) {
         struct result_case *result = attempt->settled[i];
         g_ptr_array_add(*result->reason ? results->skipped : results->cases, result);
     }
-    for (guint i = 0; i < stage->warnings->len; i++)
-        watchdog_send(cJSON_CreateString(stage->warnings->pdata[i]));
+    for (guint i = 0; i < data->warnings->len; i++)
+        watchdog_send(cJSON_CreateString(data->warnings->pdata[i]));
     watchdog_send(results_to_json(results));
 }
 
@@ -47,17 +47,17 @@ static bool measure_in_child(void *context, struct error *error)
     size_t workers = 1;
     for (guint i = 0; i < cases->len; i++)
         workers = MAX(workers, g_array_index(cases, struct planned_case, i).keys.workers);
-    struct stage *stage = stage_load(attempt->step->group, sweep->plan, error);
-    if (!stage || !stage_start(stage, sweep->topology, workers, error))
+    struct job_data *data = job_data_load(attempt->step->group, sweep->plan, error);
+    if (!data || !job_data_start(data, sweep->topology, workers, error))
         return false;
 
     /* A tenth stays free for what no ledger sees. */
     size_t budget =
         MIN(sweep->memory_limit / 10 * 9, sweep->memory ? SIZE_MAX : DEFAULT_MEMORY_BUDGET);
-    struct measurement measurement = {sweep->plan,        stage,  cases,
-                                      sweep->verify_only, budget, sweep->memory_limit};
-    measure_cases(&measurement, attempt->settled);
-    send_results(attempt, stage);
+    struct group_request request = {sweep->plan,        data,   cases,
+                                    sweep->verify_only, budget, sweep->memory_limit};
+    measure_group(&request, attempt->settled);
+    send_results(attempt, data);
     return true;
 }
 

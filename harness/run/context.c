@@ -2,7 +2,6 @@
 
 #include "harness/build_facts.h"
 #include "harness/commit.h"
-#include "harness/measure/benchmark.h"
 #include "harness/platform/machine.h"
 
 struct results *results_of_this_machine(const struct topology *topology, const char *label)
@@ -26,7 +25,8 @@ struct results *results_of_this_machine(const struct topology *topology, const c
     g_autofree char *date = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S%:z");
     cJSON_AddStringToObject(results->context, "date", date);
     cJSON_AddNumberToObject(results->context, "num_cpus", (double)topology->cpus);
-    cJSON_AddNumberToObject(results->context, "mhz_per_cpu", (int)benchmark_cpu_mhz());
+    cJSON_AddNumberToObject(results->context, "mhz_per_cpu",
+                            cJSON_GetNumberValue(results_info(results, "machine.cpu.mhz")));
     cJSON_AddItemToObject(results->context, "caches",
                           cJSON_Duplicate(results_info(results, "machine.caches"), true));
     return results;

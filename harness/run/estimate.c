@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "datasets/dataset.h"
-#include "harness/measure/schedule.h"
+#include "harness/measure/job_data.h"
 
 /* A bound mesh beside the rig that it came from. The ladder's largest is about this. */
 #define BOUND_TO_RIG_BYTES 1.5
@@ -42,12 +42,11 @@ bool estimate_group(const struct group *group, const struct plan *plan, size_t c
         if (!dataset)
             return false;
         size_t vertices = dataset->size.vertices;
-        double pose = (double)(dataset->size.joints * POSE_BYTES_PER_JOINT);
+        double pose = (double)(dataset->size.joints * sizeof(float[16]));
         running += (double)dataset->bytes * (1 + kernels * BOUND_TO_RIG_BYTES);
-        running +=
-            (double)outputs_lay_out(vertices, job->instances, job->outputs, job->layout).bytes;
-        /* Poses are made, and then copied; each kernel has a palette and a task. */
-        running += instances * (2 * FRAMES * pose + kernels * (pose + sizeof(struct task)));
+        running += (double)outputs_lay_out(vertices, job).bytes;
+        /* Each instance has a pose, and a palette for each kernel. */
+        running += instances * pose * (1 + kernels);
         loading += (double)dataset->peak_bytes;
         estimate->vertices += vertices;
     }

@@ -1,6 +1,6 @@
 #include "harness/run/sweep.h"
 
-#include "harness/measure/stage.h"
+#include "harness/measure/job_data.h"
 #include "harness/platform/memory.h"
 
 #define GIB 0x1p30
@@ -95,9 +95,9 @@ static bool check_hashes(void *context, struct error *error)
         if (!g_hash_table_add(seen, (void *)group->dataset))
             continue;
         struct group plainest = {.sources = group->sources, .job = {.instances = 1}};
-        struct stage *stage = stage_load(&plainest, check->sweep->plan, error);
-        bool same = stage && results_check_datasets(check->earlier, stage->datasets, error);
-        stage_free(stage);
+        struct job_data *data = job_data_load(&plainest, check->sweep->plan, error);
+        bool same = data && results_check_datasets(check->earlier, data->datasets, error);
+        job_data_free(data);
         if (!same)
             return false;
     }

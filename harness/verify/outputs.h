@@ -5,41 +5,63 @@
 #include "datasets/animate/reference.h"
 #include "harness/plan/axes.h"
 #include "harness/verify/pages.h"
+#include "support/schedule.h"
 
 #define XYZ_BYTES (3 * sizeof(float))
 
-struct outputs {
-    size_t vertices, instances, attributes;
+/* Follows enum attribute. A uv is copied, never computed, and only into a whole packed vertex. */
+enum { OUTPUT_UV = ATTRIBUTE_COUNT, OUTPUT_COUNT };
+
+struct output_array {
+    size_t size;            /* of one vertex's; 0 where the job does not write it */
     size_t stride;          /* from one vertex to the next */
     size_t instance_stride; /* leaves a gap, and keeps each instance on a cache line of its own */
-    size_t offsets[ATTRIBUTE_COUNT]; /* of instance 0 */
+    size_t offset;          /* of instance 0 */
+};
+
+struct outputs {
+    size_t vertices, instances;
+    skinlab_directions directions;
+    struct output_array arrays[OUTPUT_COUNT];
+    size_t vertex_bytes; /* that are written */
     size_t bytes;
     struct pages pages; /* for the caller to create, of `bytes`, and to free */
 };
 
-struct outputs outputs_lay_out(size_t vertices, size_t instances, skinlab_outputs wanted,
-                               enum layout layout);
+struct outputs outputs_lay_out(size_t vertices, const struct job *job);
+
+static inline unsigned char *outputs_at(const struct outputs *outputs, size_t attribute,
+                                        size_t instance, size_t vertex)
+{
+    const struct output_array *array = &outputs->arrays[attribute];
+    return array->size ? outputs->pages.start + array->offset + instance * array->instance_stride +
+                             vertex * array->stride
+                       : NULL;
+}
 
 skinlab_output outputs_of_instance(const struct outputs *outputs, size_t instance);
 
-/* Fails if, since pages_poison, a byte was written that is no xyz float of the job. */
-bool outputs_check_gaps(const struct outputs *outputs, struct error *reason);
-
-/* The vertex that is furthest out, so far. Starts zeroed. */
-struct worst_vertex {
-    double error; /* over the tolerance; infinite for NaN */
+/* A copy of what a kernel wrote for one vertex. */
+struct written_vertex {
     size_t instance, vertex;
-    enum attribute attribute;
-    double expected[3];
-    float actual[3];
+    unsigned char bytes[OUTPUT_COUNT][XYZ_BYTES];
 };
 
-/* Compares every `step`th vertex of one instance, and its last, with the reference. */
-void outputs_compare(const struct outputs *outputs, size_t instance,
-                     const struct reference *reference, double diagonal, size_t step,
-                     struct worst_vertex *worst);
+/* Fills in `bytes`. It is quick enough to run between timed frames. */
+static inline void outputs_read(const struct outputs *outputs, struct written_vertex *written)
+{
+    for (size_t attribute = 0; attribute < OUTPUT_COUNT; attribute++)
+        if (outputs->arrays[attribute].size) /* the gap after each instance has the excess */
+            memcpy(written->bytes[attribute],
+                   outputs_at(outputs, attribute, written->instance, written->vertex), XYZ_BYTES);
+}
 
-void outputs_describe_worst(const struct outputs *outputs, const struct worst_vertex *worst,
-                            struct error *reason);
+/* The box of the positions that an instance has now. */
+skinlab_box outputs_box(const struct outputs *outputs, size_t instance, struct span vertices);
+
+/* Fails if, since pages_poison, any byte was written but those of `vertices` in the first so many
+ * instances. Otherwise the pages end up poisoned again. */
+bool outputs_check_rest(const struct outputs *outputs, size_t instances, struct span vertices,
+                        struct error *reason);
 
 #endif

@@ -4,7 +4,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define POISON 0xff
 #define FENCE_BYTES ((size_t)1 << 20)
 
 bool pages_create(struct pages *pages, size_t bytes, struct error *error)
@@ -28,9 +27,9 @@ void pages_free(struct pages *pages)
     *pages = (struct pages){0};
 }
 
-void pages_make_read_only(const struct pages *pages)
+void pages_allow_writing(const struct pages *pages, bool allow)
 {
-    mprotect(pages->start, pages->bytes, PROT_READ);
+    mprotect(pages->start, pages->bytes, PROT_READ | (allow ? PROT_WRITE : 0));
 }
 
 void pages_poison(const struct pages *pages)
@@ -38,9 +37,14 @@ void pages_poison(const struct pages *pages)
     memset(pages->start, POISON, pages->bytes);
 }
 
-size_t pages_first_written(const struct pages *pages, size_t begin, size_t end)
+size_t pages_first_written(const struct pages *pages, size_t begin)
 {
-    while (begin < end && pages->start[begin] == POISON)
+    /* Bytes that each equal the next are all alike. */
+    const unsigned char *start = pages->start + begin;
+    if (begin < pages->bytes && *start == POISON &&
+        memcmp(start, start + 1, pages->bytes - begin - 1) == 0)
+        return pages->bytes;
+    while (begin < pages->bytes && pages->start[begin] == POISON)
         begin++;
     return begin;
 }

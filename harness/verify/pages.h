@@ -9,6 +9,7 @@
 #include "support/error.h"
 
 #define CACHE_LINE 64
+#define POISON 0xff /* reads as NaN in any float */
 #define HUGE_PAGE ((size_t)2 << 20)
 
 struct pages {
@@ -26,11 +27,10 @@ bool pages_create(struct pages *pages, size_t bytes, struct error *error);
 /* Accepts a zeroed struct. */
 void pages_free(struct pages *pages);
 
-void pages_make_read_only(const struct pages *pages);
+void pages_allow_writing(const struct pages *pages, bool allow);
 
-/* Fills the pages with a byte that reads as NaN in any float. */
 void pages_poison(const struct pages *pages);
-/* The first offset from `begin` up to `end` that no longer holds that byte, or `end`. */
-size_t pages_first_written(const struct pages *pages, size_t begin, size_t end);
+/* The first offset from `begin` on that no longer holds POISON, or else pages->bytes. */
+size_t pages_first_written(const struct pages *pages, size_t begin);
 
 #endif

@@ -1,6 +1,7 @@
 #include "tests/harness/faulty.h"
 
 #include <cJSON.h>
+#include <float.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -14,14 +15,16 @@
     X(write_before) X(write_after) X(write_between) X(long_palette) X(tires) X(lossy) \
     X(no_granule) X(old_bound) X(new_bound) X(hoards) X(declines) X(crashes_in_bind) \
     X(crashes_in_skin) X(exits) X(hangs) X(chatters) X(sets_a_trap) X(moves_the_mesh) \
-    X(closes_files)
+    X(closes_files) X(remembers) X(needs_nan) X(skips_tenth) X(skips_half_later) X(ignores_range) \
+    X(keeps_pose) X(one_palette) X(flushes) X(needs_denormals)
 /* clang-format on */
 
 #define AS_ENUM(name) FAULT_##name,
 enum fault { FAULTS(AS_ENUM) };
 
 #define HOARD_BYTES ((size_t)60 << 20)
-#define CALLS_BEFORE_TIRING 3
+#define CALLS_BEFORE_TIRING 8
+#define MEMORY 4096
 
 struct influence {
     float position[3], weight; /* in the joint's space */
@@ -33,7 +36,9 @@ struct faulty {
     enum fault fault;
     skinlab_allocator allocator;
     size_t vertices, joints, calls;
-    const float *first_matrices;
+    const float *first_matrices, *last_matrices;
+    const void *last_palette;
+    float seen[MEMORY]; /* a sum of each pose so far */
     uint32_t *offsets;
     struct influence *influences;
 };
@@ -109,8 +114,14 @@ static void pose(const skinlab_bound *bound, const float *matrices, void *palett
 {
     struct faulty *self = (struct faulty *)bound;
     if (self->fault == FAULT_first_pose_only) {
-        self->first_matrices = self->first_matrices ? self->first_matrices : matrices;
+        static float first[16 * 100];
+        if (!self->first_matrices)
+            self->first_matrices = memcpy(first, matrices, 16 * sizeof(float) * self->joints);
         matrices = self->first_matrices;
+    }
+    if (self->fault == FAULT_keeps_pose || self->fault == FAULT_one_palette) {
+        self->last_matrices = matrices;
+        self->last_palette = palette;
     }
     memcpy(palette, matrices, 16 * sizeof(float) * self->joints);
     for (size_t i = 0; self->fault == FAULT_ignored_pose && i < 16 * self->joints; i++)
@@ -134,6 +145,38 @@ static void skin_vertex(const struct faulty *self, const float *palette, size_t 
         sum[0] += 1e-3f;
 }
 
+/* A kernel that cached frames would gain where this one aborts: on a joint that it has met. */
+static void recognise(struct faulty *self, const float *palette)
+{
+    size_t slot = self->calls++ % (MEMORY / 4) * 4;
+    for (size_t i = 0; i < MEMORY; i += 4)
+        if (memcmp(self->seen + i, palette + 16 * (self->joints - 1), 4 * sizeof(float)) == 0)
+            abort();
+    memcpy(self->seen + slot, palette + 16 * (self->joints - 1), 4 * sizeof(float));
+}
+
+/* Returns how many of the vertices from `begin` to do. */
+static size_t shirk(struct faulty *self, size_t count, const float *first)
+{
+    switch (self->fault) {
+    case FAULT_tires:
+        return self->calls++ < CALLS_BEFORE_TIRING ? count : 0;
+    case FAULT_skips_half_later:
+        return self->calls++ < CALLS_BEFORE_TIRING || self->calls > 100 ? count : count / 2;
+    case FAULT_skips_tenth:
+        return ++self->calls % 10 ? count : 0;
+    case FAULT_needs_nan:
+        return isnan(*first) ? count : 0;
+    case FAULT_flushes:
+    case FAULT_needs_denormals: {
+        volatile float least = FLT_MIN;
+        return (least / 4 == 0) == (self->fault == FAULT_flushes) ? count : 0;
+    }
+    default:
+        return count;
+    }
+}
+
 static void skin(const skinlab_bound *bound, const void *palette, size_t begin, size_t end,
                  const skinlab_output *output, uint32_t flags)
 {
@@ -145,10 +188,17 @@ static void skin(const skinlab_bound *bound, const void *palette, size_t begin, 
         _exit(0);
     while (self->fault == FAULT_hangs)
         pause();
-    if (self->fault == FAULT_tires && self->calls++ >= CALLS_BEFORE_TIRING)
-        return;
+    if (self->fault == FAULT_remembers)
+        recognise(self, palette);
+    if (self->fault == FAULT_keeps_pose || self->fault == FAULT_one_palette)
+        palette = self->fault == FAULT_keeps_pose ? self->last_matrices : self->last_palette;
+    if (self->fault == FAULT_ignores_range) {
+        begin = 0;
+        end = self->vertices;
+    }
     char *positions = output->positions;
     size_t stride = output->position_stride;
+    end = begin + shirk(self, end - begin, (float *)(positions + begin * stride));
     for (size_t v = begin; v < (self->fault == FAULT_skipped_tail ? end / 8 * 8 : end); v++) {
         float sum[3] = {0};
         skin_vertex(self, palette, v, sum);

@@ -1,7 +1,7 @@
 faulty_plugin = shared_module('faulty', 'faulty.c', 'faulty_plugin.c', name_prefix: '',
   c_args: '-D_GNU_SOURCE', include_directories: root_include, dependencies: [libm, dependency('libcjson')])
 
-test('workload', executable('test_workload', 'test_workload.c', 'faulty.c', dependencies: [test_dep, measure_dep]),
+test('case', executable('test_case', 'measure/case.c', 'faulty.c', dependencies: [test_dep, measure_dep]),
   suite: 'harness', kwargs: test_options)
 test('timing', executable('test_timing', 'results/timing.c', dependencies: [test_dep, results_dep]),
   suite: 'harness', kwargs: test_options)

@@ -26,6 +26,13 @@ load run
     holds r.json '.skipped | map([.kernel, .status]) == [["moves_the_mesh", "wrong"]]'
 }
 
+@test "each kernel keeps its own floating-point mode, on every worker" {
+    [[ $(uname -m) == x86_64 ]] || skip "the plugin sets flush-to-zero on x86-64 only"
+    cp "$PLUGIN" flush.so
+    run -0 brief --plugin flush.so --plugin "$PLUGIN" --dataset "$SMALL" --kernel fast_math,needs_denormals --threads 1,2 -o r.json
+    holds r.json 'medians | length == 4'
+}
+
 @test "verify names the worst vertex" {
     run -1 skinlab verify --plugin "$PLUGIN" --dataset "$SMALL" --kernel right,nan
     contains "$output" "the position of vertex 101 is ("

@@ -117,13 +117,6 @@ load run
     holds r.json 'medians | length == 6 and map(.drift == 1) == [true, true, true, true, false, false]'
 }
 
-@test "Google Benchmark's variables change nothing" {
-    BENCHMARK_FILTER=none BENCHMARK_LIST_TESTS=true BENCHMARK_OUT=stray.json BENCHMARK_DRY_RUN=true \
-        BENCHMARK_REPORT_AGGREGATES_ONLY=true BENCHMARK_TIME_UNIT=s brief --dataset "$SMALL" --kernel naive -o r.json
-    holds r.json '.benchmarks | length == 3 and all(.real_time > 1)'
-    [[ ! -e stray.json ]]
-}
-
 @test "compare.py reads two result files" {
     local script=/usr/share/benchmark/compare.py
     { [[ -e $script ]] && /usr/bin/python3 -c 'import scipy'; } || skip "needs libbenchmark-tools and python3-scipy"

@@ -1,10 +1,12 @@
 load ../helpers
 
-@test "the pool has no data race" {
-    cc -std=c11 -O1 -g -fsanitize=thread -D_GNU_SOURCE -I "$SOURCE_DIR" -pthread -o pool \
-        "$SOURCE_DIR"/{tests/support/pool,support/{pool,error}}.c -lcmocka
+@test "the pool and the schedule have no data race" {
     # ThreadSanitizer cannot map its shadow where addresses are randomised too widely.
     fixed=(setarch -R)
     setarch -R true || fixed=()
-    TSAN_OPTIONS=halt_on_error=1 "${fixed[@]}" ./pool
+    for name in pool schedule; do
+        cc -std=c11 -O1 -g -fsanitize=thread -D_GNU_SOURCE -I "$SOURCE_DIR" -pthread -o "$name" \
+            "$SOURCE_DIR"/{tests/support/"$name",support/{pool,schedule,error}}.c -lcmocka
+        TSAN_OPTIONS=halt_on_error=1 "${fixed[@]}" "./$name"
+    done
 }

@@ -1,8 +1,8 @@
 #include "datasets/statistics.h"
 #include "datasets/weights.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/rig/skinning_speed.h"
 #include "harness/cli/rig/solver_flags.h"
+#include "harness/measure/samples.h"
 #include "rigging/check/picture.h"
 #include "support/columns.h"
 #include "support/output_file.h"
@@ -81,7 +81,7 @@ static bool judge(struct bakeoff *bakeoff, struct error *error)
     g_autofree double *speeds = g_new(double, count);
     for (size_t i = 0; i < count; i++)
         rigs[i] = &entry_at(bakeoff, i)->rig;
-    if (!measure_skinning(rigs, count, speeds, error))
+    if (!sample_rigs(rigs, count, speeds, error))
         return false;
     for (size_t i = 0; i < count; i++) {
         struct entry *entry = entry_at(bakeoff, i);

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "harness/cli/sweep/table.h"
-#include "harness/measure/workload.h"
 #include "support/clock.h"
 
 /* The estimates count as much as this many seconds of evidence. */

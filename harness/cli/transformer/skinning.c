@@ -2,7 +2,7 @@
 
 #include "datasets/animate/poses.h"
 #include "harness/cli/transformer/stats.h"
-#include "support/pool.h"
+#include "support/schedule.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,16 +17,19 @@ struct frame {
     void *palette;
     skinlab_output output;
     size_t vertices;
-    size_t granules;
+    size_t unit; /* the vertices in a unit of the schedule */
+    struct schedule *schedule;
 };
 
 static void skin_share(void *context, size_t worker, size_t workers)
 {
+    (void)workers;
     const struct frame *frame = context;
-    size_t begin = frame->granules * worker / workers * frame->bound->granule;
-    size_t end = frame->granules * (worker + 1) / workers * frame->bound->granule;
-    skinlab_skin(frame->bound, frame->palette, begin, end < frame->vertices ? end : frame->vertices,
-                 &frame->output, 0);
+    for (struct span units; schedule_take(frame->schedule, worker, &units);) {
+        size_t end = units.end * frame->unit;
+        skinlab_skin(frame->bound, frame->palette, units.begin * frame->unit,
+                     end < frame->vertices ? end : frame->vertices, &frame->output, 0);
+    }
 }
 
 static bool bind_rig(const struct rig *rig, const skinlab_kernel *kernel, skinlab_bound **bound,
@@ -48,19 +51,24 @@ static bool bind_rig(const struct rig *rig, const skinlab_kernel *kernel, skinla
 static bool time_runs(struct frame *frame, const float *pose, const struct options *options,
                       double *times, struct error *error)
 {
-    size_t workers = options->threads < frame->granules ? options->threads : frame->granules;
+    size_t granule = frame->bound->granule;
+    size_t most_units = options->threads > 1 ? SCHEDULE_UNITS_PER_WORKER * options->threads : 1;
+    frame->unit = (frame->vertices / most_units / granule + 1) * granule;
+    size_t units = (frame->vertices + frame->unit - 1) / frame->unit;
+    size_t workers = options->threads < units ? options->threads : units;
     struct pool *pool = pool_create(
         &(struct pool_options){.workers = workers, .never_spin = workers > options->cpus}, error);
-    if (!pool)
-        return false;
-    for (size_t run = 0; run < options->runs; run++) {
+    frame->schedule = pool ? schedule_create(pool, workers, units, error) : NULL;
+    bool started = frame->schedule;
+    for (size_t run = 0; started && run < options->runs; run++) {
         double start = stats_now();
         skinlab_pose(frame->bound, pose, frame->palette);
-        pool_run(pool, workers, skin_share, frame);
+        schedule_run(frame->schedule, skin_share, frame);
         times[run] += stats_now() - start;
     }
+    schedule_free(frame->schedule);
     pool_free(pool);
-    return true;
+    return started;
 }
 
 static bool fail_kernel(const struct options *options, struct error *error)
@@ -82,7 +90,6 @@ static bool skin_part(struct rig *rig, void *context, struct error *error)
     };
     if (!bind_rig(rig, options->kernel, &frame.bound, error))
         return fail_kernel(options, error);
-    frame.granules = (frame.vertices + frame.bound->granule - 1) / frame.bound->granule;
     /* Aligned by hand, since Windows has no aligned_alloc. */
     size_t alignment = frame.bound->palette_alignment;
     char *memory = malloc(frame.bound->palette_size + alignment);

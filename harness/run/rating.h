@@ -1,6 +1,6 @@
 /* Holds measured cases against the machine's limits. */
-#ifndef HARNESS_MEASURE_RATING_H
-#define HARNESS_MEASURE_RATING_H
+#ifndef HARNESS_RUN_RATING_H
+#define HARNESS_RUN_RATING_H
 
 #include "harness/platform/limits.h"
 #include "harness/results/results.h"

@@ -1,4 +1,4 @@
-#include "harness/measure/rating.h"
+#include "harness/run/rating.h"
 
 #define MOST_REFINEMENTS 3
 
