@@ -1,6 +1,7 @@
 #include "datasets/spec.h"
 
 #include "datasets/input_limits.h"
+#include "support/flag.h"
 #include "support/guard.h"
 
 #include <glib.h>
@@ -50,28 +51,9 @@ char *dataset_path(const char *text)
     return source_generator(source) ? NULL : g_steal_pointer(&source);
 }
 
-/* The suffix moves the decimal point, which keeps every digit exact. */
-bool spec_parse_count(const char *text, uint64_t *count)
-{
-    g_autoptr(GString) digits = g_string_new_len(text, (gssize)strspn(text, "0123456789"));
-    const char *fraction = text + digits->len + (text[digits->len] == '.');
-    size_t decimals = strspn(fraction, "0123456789");
-    const char *suffix = fraction + decimals;
-    size_t shift = !g_ascii_strcasecmp(suffix, "k") ? 3 : !g_ascii_strcasecmp(suffix, "M") ? 6 : 0;
-    if (!digits->len || (*suffix && !shift) || decimals > shift)
-        return false;
-    for (size_t i = 0; i < shift; i++)
-        g_string_append_c(digits, i < decimals ? fraction[i] : '0');
-    guint64 value;
-    if (!g_ascii_string_to_unsigned(digits->str, 10, 0, G_MAXUINT64, &value, NULL))
-        return false;
-    *count = value;
-    return true;
-}
-
 static bool parse_value(const char *key, const char *text, uint64_t *value, struct error *error)
 {
-    return spec_parse_count(text, value) ||
+    return flag_parse_count(text, value) ||
            FAIL(error, "%s takes a whole number such as 500, 20k or 1.5M, not '%s'%s", key, text,
                 strstr(text, "..") ? "; only a sweep takes a range, as in 1k..16M" : "");
 }
@@ -217,7 +199,7 @@ static bool expand(const char *text, GPtrArray *specs, struct error *error)
     g_autofree char *low_text = g_strndup(begin, (size_t)(dots - begin));
     g_autofree char *high_text = g_strndup(dots + 2, (size_t)(end - dots - 2));
     uint64_t value, high;
-    if (!spec_parse_count(low_text, &value) || !spec_parse_count(high_text, &high) || !value ||
+    if (!flag_parse_count(low_text, &value) || !flag_parse_count(high_text, &high) || !value ||
         value > high)
         return FAIL(error, "%s: a range runs from 1 or more up to its end, as in 1k..16M", text);
     for (;; value = value > high / RANGE_STEP ? high : value * RANGE_STEP) {

@@ -28,9 +28,6 @@ struct spec {
 /* Takes no range. Nothing stays allocated on failure. */
 bool spec_parse(const char *text, struct spec *spec, struct error *error);
 
-/* A whole number such as 20000, 20k or 1.5M. */
-bool spec_parse_count(const char *text, uint64_t *count);
-
 /* The generator that `text` names, bare or before a colon; or NULL. */
 const struct generator *spec_find_generator(const char *text);
 

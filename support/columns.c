@@ -1,6 +1,7 @@
 #include "support/columns.h"
 
 #include <libsmartcols.h>
+#include <string.h>
 
 #include "support/text.h"
 
@@ -17,6 +18,7 @@ struct columns *columns_create(const char *headings)
     scols_table_set_termforce(columns->table, SCOLS_TERMFORCE_NEVER);
     scols_table_set_column_separator(columns->table, "  ");
     scols_table_enable_noencoding(columns->table, 1);
+    scols_table_enable_noheadings(columns->table, !headings[strspn(headings, "\t>")]);
     g_auto(GStrv) names = g_strsplit(headings, "\t", -1);
     for (char **name = names; *name; name++) {
         int right = **name == '>';

@@ -7,7 +7,8 @@
 
 struct columns;
 
-/* `headings` has a tab between columns. A '>' before a heading aligns its column to the right. */
+/* `headings` has a tab between columns. A '>' before a heading aligns its column to the right. If
+ * every heading is empty, their line is left out. */
 struct columns *columns_create(const char *headings);
 
 /* Fills the next cell, row by row. Any text is safe: it goes through text_visible. */

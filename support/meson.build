@@ -46,6 +46,7 @@ support_dependencies = [
 support_dep = declare_dependency(
   link_with: static_library('support',
     'columns.c',
+    'flag.c',
     'output_folder.c',
     'text.c',
     'watchdog.c',

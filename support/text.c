@@ -30,6 +30,11 @@ static const char *with_prefix(double value, double base, const char *const unit
     return isfinite(value) ? phrase("%.3g%s", value, units[power]) : "";
 }
 
+const char *text_whole(double value)
+{
+    return phrase("%.0f", value);
+}
+
 const char *text_count(double value)
 {
     return with_prefix(value, 1000, (const char *[]){"", "k", "M", "G"});

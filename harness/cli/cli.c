@@ -7,6 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "support/columns.h"
+#include "support/flag.h"
+
 G_GNUC_PRINTF(2, 0) static void say(const char *kind, const char *format, va_list arguments)
 {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
@@ -77,8 +80,12 @@ void cli_print_json(cJSON *json)
 static void list_commands(FILE *stream, const struct command *commands)
 {
     fprintf(stream, "Usage: %s COMMAND ...\n\n", g_get_prgname());
-    for (; commands->name; commands++)
-        fprintf(stream, "  %-10s %s\n", commands->name, commands->summary);
+    struct columns *table = columns_create("\t");
+    for (; commands->name; commands++) {
+        columns_cell(table, "%s", commands->name);
+        columns_cell(table, "%s", commands->summary);
+    }
+    columns_print(table, "  ", stream);
     fprintf(stream, "\n`%s COMMAND --help` lists a command's flags.\n", g_get_prgname());
 }
 
@@ -158,32 +165,26 @@ void cli_parse(const struct usage *usage, int *argc, char ***argv)
 
 guint64 cli_count(const char *flag, const char *text, guint64 least, guint64 most, guint64 fallback)
 {
-    guint64 count = fallback;
-    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &count, NULL))
-        exit(cli_error("%s takes a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT
-                       ", not '%s'",
-                       flag, least, most, text));
+    size_t count = fallback;
+    struct error error;
+    if (text && !flag_count(flag + strspn(flag, "-"), text, least, most, &count, &error))
+        exit(cli_error("%s", error.message));
     return count;
 }
 
 double cli_number(const char *flag, const char *text, double least, double most, double fallback)
 {
-    if (!text)
-        return fallback;
-    char *end;
-    double number = g_ascii_strtod(text, &end);
-    if (end == text || *end || !(number >= least && number <= most))
-        exit(cli_error("%s takes a number from %g to %g, not '%s'", flag, least, most, text));
-    return number;
+    struct error error;
+    if (text && !flag_number(flag + strspn(flag, "-"), text, "", least, most, &fallback, &error))
+        exit(cli_error("%s", error.message));
+    return fallback;
 }
 
 int cli_choice(const char *flag, const char *text, const char *const *choices)
 {
-    for (int i = 0; choices[i]; i++)
-        if (!text || strcmp(choices[i], text) == 0)
-            return i;
-    char *valid = g_strjoinv(", ", (char **)choices);
-    cli_error("%s takes one of %s, not '%s'", flag, valid, text);
-    g_free(valid);
-    exit(EXIT_BAD_INPUT);
+    size_t index = 0;
+    struct error error;
+    if (text && !flag_choice(flag + strspn(flag, "-"), text, choices, &index, &error))
+        exit(cli_error("%s", error.message));
+    return (int)index;
 }

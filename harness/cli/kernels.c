@@ -2,9 +2,9 @@
 
 #include "harness/cli/cli.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/sweep/table.h"
 #include "harness/plan/catalogue.h"
 #include "harness/plan/plan.h"
+#include "support/columns.h"
 
 static bool is_available(const struct catalogue_entry *entry)
 {
@@ -28,15 +28,14 @@ static void print_json(const GPtrArray *entries)
 
 static void print_table(const GPtrArray *entries)
 {
-    int width = (int)strlen("kernel");
-    for (guint i = 0; i < entries->len; i++)
-        width = MAX(width, (int)strlen(((const struct catalogue_entry *)entries->pdata[i])->name));
-    printf("%-*s  runs here  description\n", width, "kernel");
+    struct columns *table = columns_create("kernel\truns here\tdescription");
     for (guint i = 0; i < entries->len; i++) {
         const struct catalogue_entry *entry = entries->pdata[i];
-        g_autofree char *name = printable(entry->name), *text = printable(entry->description);
-        printf("%-*s  %-9s  %s\n", width, name, is_available(entry) ? "yes" : "no", text);
+        columns_cell(table, "%s", entry->name);
+        columns_cell(table, "%s", is_available(entry) ? "yes" : "no");
+        columns_cell(table, "%s", entry->description);
     }
+    columns_print(table, "", stdout);
 }
 
 int command_kernels(int argc, char **argv)

@@ -1,5 +1,4 @@
 #include <stdio.h>
-#include <string.h>
 
 #include "harness/cli/cli.h"
 #include "harness/cli/commands.h"
@@ -7,80 +6,87 @@
 #include "harness/platform/machine.h"
 #include "harness/platform/memory.h"
 #include "support/columns.h"
+#include "support/json.h"
 #include "support/text.h"
 
-static const char *text_at(const cJSON *json, const char *key)
+static void add_row(struct columns *table, const char *name, const char *value)
 {
-    return cJSON_GetStringValue(cJSON_GetObjectItem(json, key));
+    columns_cell(table, "%s", name);
+    columns_cell(table, "%s", value);
 }
 
-static double number_at(const cJSON *json, const char *key)
+/* Each string or number of the list, after a space. */
+static const char *spaced(const cJSON *list)
 {
-    return cJSON_GetNumberValue(cJSON_GetObjectItem(json, key));
+    g_autoptr(GString) text = g_string_new(NULL);
+    const cJSON *item;
+    cJSON_ArrayForEach (item, list)
+        g_string_append_printf(
+            text, " %s", item->valuestring ? item->valuestring : phrase("%d", item->valueint));
+    return g_intern_string(text->str);
 }
 
-static void print_cpu(const cJSON *cpu, const cJSON *topology)
+static void add_cpu(struct columns *table, const cJSON *cpu, const cJSON *topology)
 {
-    printf("CPU        %s", text_at(cpu, "model"));
-    if (text_at(cpu, "generation"))
-        printf(" (%s)", text_at(cpu, "generation"));
-    if (number_at(cpu, "mhz") > 0)
-        printf(", %.0f MHz", number_at(cpu, "mhz"));
-    printf("\nISA        %s", text_at(cpu, "architecture"));
-    const cJSON *feature;
-    cJSON_ArrayForEach (feature, cJSON_GetObjectItem(cpu, "features"))
-        printf(" %s", feature->valuestring);
-    printf("\nTopology   sockets %.0f, NUMA nodes %.0f, cores %.0f, threads %.0f (CPUs %s)\n",
-           number_at(topology, "packages"), number_at(topology, "numa_nodes"),
-           number_at(topology, "cores"), number_at(topology, "cpus"),
-           text_at(topology, "cpu_list"));
+    const char *generation = member_text(cpu, "generation");
+    double mhz = member_number(cpu, "mhz");
+    add_row(table, "CPU",
+            phrase("%s%s%s", member_text(cpu, "model"),
+                   *generation ? phrase(" (%s)", generation) : "",
+                   mhz > 0 ? phrase(", %.0f MHz", mhz) : ""));
+    add_row(table, "ISA",
+            phrase("%s%s", member_text(cpu, "architecture"),
+                   spaced(cJSON_GetObjectItem(cpu, "features"))));
+    add_row(table, "Topology",
+            phrase("sockets %.0f, NUMA nodes %.0f, cores %.0f, threads %.0f (CPUs %s)",
+                   member_number(topology, "packages"), member_number(topology, "numa_nodes"),
+                   member_number(topology, "cores"), member_number(topology, "cpus"),
+                   member_text(topology, "cpu_list")));
 }
 
 static void print_machine(const cJSON *machine)
 {
-    print_cpu(cJSON_GetObjectItem(machine, "cpu"), cJSON_GetObjectItem(machine, "topology"));
+    struct columns *table = columns_create("\t");
+    add_cpu(table, cJSON_GetObjectItem(machine, "cpu"), cJSON_GetObjectItem(machine, "topology"));
     const cJSON *item;
-    cJSON_ArrayForEach (item, cJSON_GetObjectItem(machine, "caches")) {
-        printf("L%.0f cache   %s for %s\n", number_at(item, "level"),
-               text_bytes(number_at(item, "size")),
-               text_plural((size_t)number_at(item, "num_sharing"), "thread"));
-    }
-    printf("Memory     %s, %s available\n", text_bytes(number_at(machine, "memory_bytes")),
-           text_bytes((double)memory_available()));
-    printf("System     %s\n", text_at(machine, "system"));
-    const char *reason = text_at(cJSON_GetObjectItem(machine, "perf_counters"), "reason");
-    printf("Counters   %s%s\n", reason ? "none: " : "available", reason ? reason : "");
-
-    cJSON_ArrayForEach (item, cJSON_GetObjectItem(machine, "placement")) {
-        printf("%-10s %-8s", item->prev->next ? "" : "Pinning", item->string);
-        const cJSON *cpu;
-        cJSON_ArrayForEach (cpu, item)
-            printf(" %d", cpu->valueint);
-        putchar('\n');
-    }
+    cJSON_ArrayForEach (item, cJSON_GetObjectItem(machine, "caches"))
+        add_row(table, phrase("L%.0f cache", member_number(item, "level")),
+                phrase("%s for %s", text_bytes(member_number(item, "size")),
+                       text_plural((size_t)member_number(item, "num_sharing"), "thread")));
+    add_row(table, "Memory",
+            phrase("%s, %s available", text_bytes(member_number(machine, "memory_bytes")),
+                   text_bytes((double)memory_available())));
+    add_row(table, "System", member_text(machine, "system"));
+    const char *reason = member_text(cJSON_GetObjectItem(machine, "perf_counters"), "reason");
+    add_row(table, "Counters", *reason ? phrase("none: %s", reason) : "available");
+    cJSON_ArrayForEach (item, cJSON_GetObjectItem(machine, "placement"))
+        add_row(table, item->prev->next ? "" : "Pinning",
+                phrase("%s:%s", item->string, spaced(item)));
     const cJSON *warnings = cJSON_GetObjectItem(machine, "warnings");
     cJSON_ArrayForEach (item, warnings)
-        printf("%-10s %s\n", item == warnings->child ? "Noise" : "", item->valuestring);
+        add_row(table, item == warnings->child ? "Noise" : "", item->valuestring);
     if (!warnings->child)
-        puts("Noise      no cause found");
+        add_row(table, "Noise", "no cause found");
+    columns_print(table, "", stdout);
 }
 
 static void print_limits(const cJSON *limits)
 {
     const cJSON *roof, *item;
     cJSON_ArrayForEach (roof, limits) {
-        printf("\nWorkers    %.0f\nGflop/s  ", number_at(roof, "workers"));
+        printf("\nWith %s\n  Gflop/s:",
+               text_plural((size_t)member_number(roof, "workers"), "worker"));
         cJSON_ArrayForEach (item, cJSON_GetObjectItem(roof, "gflops"))
             printf("  %s %.1f", item->string, item->valuedouble);
         putchar('\n');
         struct columns *table = columns_create("GB/s\t>read\t>write\t>copy\t>best mix");
         cJSON_ArrayForEach (item, cJSON_GetObjectItem(roof, "bandwidth")) {
-            columns_cell(table, "  %s", text_at(item, "level"));
-            const char *keys[] = {"read", "write", "copy", "best"};
-            for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-                columns_cell(table, "%.1f", number_at(item, keys[i]));
+            columns_cell(table, "%s", member_text(item, "level"));
+            for (const char **key = (const char *[]){"read", "write", "copy", "best", NULL}; *key;
+                 key++)
+                columns_cell(table, "%.1f", member_number(item, *key));
         }
-        columns_print(table, "", stdout);
+        columns_print(table, "  ", stdout);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "datasets/dataset.h"
+#include "support/flag.h"
 #include "support/pool.h"
 
 static const char *intern_taken(char *text)
@@ -132,8 +133,11 @@ enum { THREADS_DEFAULT = 0, THREADS_MAX = POOL_MAX_WORKERS + 1 };
 static bool read_threads(const char *text, size_t *threads, struct error *error)
 {
     *threads = THREADS_MAX;
-    return g_ascii_strcasecmp(text, "max") == 0 ||
-           selection_count(SELECT_THREADS, text, POOL_MAX_WORKERS, threads, error);
+    if (g_ascii_strcasecmp(text, "max") == 0 ||
+        flag_count("threads", text, 1, POOL_MAX_WORKERS, threads, error))
+        return true;
+    g_strlcat(error->message, "; it also takes max", sizeof error->message);
+    return false;
 }
 
 /* A range doubles, and includes both ends. */

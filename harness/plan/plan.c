@@ -3,6 +3,7 @@
 #include "datasets/dataset.h"
 #include "datasets/spec.h"
 #include "harness/plan/presets.h"
+#include "support/flag.h"
 #include "support/json_file.h"
 
 #define MOST_REPETITIONS 100000
@@ -78,16 +79,9 @@ static bool read_number(const struct selection *selection, enum selection_flag f
                         double most, double *number, struct error *error)
 {
     const char *text = last_value(selection, flag);
-    if (!text)
-        return true;
-    char *end;
-    *number = g_ascii_strtod(text, &end);
     /* Google Benchmark writes its times with a unit. */
-    end += end != text && *end == 's' && flag >= SELECT_MIN_TIME;
-    if (end == text || *end || !(*number >= least && *number <= most))
-        return FAIL(error, "--%s takes a number from %g to %g, not '%s'", selection_flag_name(flag),
-                    least, most, text);
-    return true;
+    const char *unit = flag >= SELECT_MIN_TIME ? "s" : "";
+    return !text || flag_number(selection_flag_name(flag), text, unit, least, most, number, error);
 }
 
 bool plan_override(struct plan *plan, const struct selection *selection, struct error *error)
@@ -96,8 +90,8 @@ bool plan_override(struct plan *plan, const struct selection *selection, struct 
         override_sweep(plan->sweeps->pdata[i], selection);
     replace_list(&plan->plugins, selection->values[SELECT_PLUGIN]);
     const char *repetitions = last_value(selection, SELECT_REPETITIONS);
-    return (!repetitions || selection_count(SELECT_REPETITIONS, repetitions, MOST_REPETITIONS,
-                                            &plan->repetitions, error)) &&
+    return (!repetitions || flag_count("repetitions", repetitions, 1, MOST_REPETITIONS,
+                                       &plan->repetitions, error)) &&
            read_number(selection, SELECT_TOLERANCE, 1e-6, 1e9, &plan->tolerance, error) &&
            read_number(selection, SELECT_DIRECTION_TOLERANCE, 1e-6, 1e9, &plan->direction_tolerance,
                        error) &&
@@ -118,7 +112,7 @@ void plan_prefer_generators(struct plan *plan)
 static struct plan *plan_from_preset(const char *name, struct error *error)
 {
     size_t index;
-    if (!selection_choice(SELECT_PRESET, name, preset_names, &index, error))
+    if (!flag_choice("preset", name, preset_names, &index, error))
         return NULL;
     struct plan *plan = plan_create();
     plan->repetitions = presets[index].repetitions;

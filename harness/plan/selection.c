@@ -1,6 +1,6 @@
 #include "harness/plan/selection.h"
 
-#include "datasets/spec.h"
+#include "support/flag.h"
 
 static const struct flag {
     const char *name, *value, *help;
@@ -96,27 +96,6 @@ void selection_clear(struct selection *selection)
     *selection = (struct selection){0};
 }
 
-bool selection_count(enum selection_flag flag, const char *text, size_t most, size_t *count,
-                     struct error *error)
-{
-    uint64_t number;
-    if (!spec_parse_count(text, &number) || number < 1 || number > most)
-        return FAIL(error, "--%s takes a whole number from 1 to %zu%s, not '%s'",
-                    flag_of(flag).name, most, flag == SELECT_THREADS ? ", or max" : "", text);
-    *count = number;
-    return true;
-}
-
-bool selection_choice(enum selection_flag flag, const char *text, const char *const *choices,
-                      size_t *index, struct error *error)
-{
-    for (*index = 0; choices[*index]; ++*index)
-        if (g_ascii_strcasecmp(choices[*index], text) == 0)
-            return true;
-    g_autofree char *valid = g_strjoinv(", ", (char **)choices);
-    return FAIL(error, "--%s takes one of %s, not '%s'", flag_of(flag).name, valid, text);
-}
-
 static bool add_jobs(const struct selection *sweep, size_t axis, struct job job, GArray *jobs,
                      struct error *error)
 {
@@ -131,8 +110,9 @@ static bool add_jobs(const struct selection *sweep, size_t axis, struct job job,
         return add_jobs(sweep, axis + 1, job, jobs, error);
     for (char **text = list; *text; text++) {
         size_t value;
-        if (axes[axis].values ? !selection_choice(flag, *text, axes[axis].values, &value, error)
-                              : !selection_count(flag, *text, axes[axis].most, &value, error))
+        if (axes[axis].values
+                ? !flag_choice(axes[axis].flag, *text, axes[axis].values, &value, error)
+                : !flag_count(axes[axis].flag, *text, 1, axes[axis].most, &value, error))
             return false;
         job_set(&job, axis, (unsigned)value);
         if (!add_jobs(sweep, axis + 1, job, jobs, error))

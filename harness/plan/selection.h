@@ -41,10 +41,6 @@ const char *selection_flag_name(enum selection_flag flag);
 char **selection_list(const struct selection *selection, enum selection_flag flag);
 
 /* One value of a flag. They fail with what the flag takes. */
-bool selection_count(enum selection_flag flag, const char *text, size_t most, size_t *count,
-                     struct error *error);
-bool selection_choice(enum selection_flag flag, const char *text, const char *const *choices,
-                      size_t *index, struct error *error);
 
 /* In one plan. */
 #define MOST_GROUPS 100000

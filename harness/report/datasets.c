@@ -49,18 +49,19 @@ static void draw(struct document *document, const GPtrArray *rows)
 
 static struct table *winners(const GPtrArray *contests)
 {
-    struct table *table = TABLE("Case", "Fastest", "ns/vertex", "Next", "Lead", "Beyond noise");
+    struct table *table =
+        TABLE("Case", "Fastest median", "ns/vertex", "Next", "Lead", "Beyond noise");
     for (guint i = 0; i < contests->len; i++) {
         g_autoptr(GPtrArray) ranking = contest_ranking(contests->pdata[i]);
         if (ranking->len < 2)
             continue;
         const struct result_case *best = ranking->pdata[0], *next = ranking->pdata[1];
         table_text(table, case_about(best, 0));
-        table_kernel(table, best->keys.kernel, best->keys.kernel);
-        table_figure(table, best->ns_per_vertex);
-        table_kernel(table, next->keys.kernel, next->keys.kernel);
-        table_number(table, timing_speedup(best, next), text_ratio(timing_speedup(best, next)));
-        table_text(table, timing_beats(best, next, INTERLEAVED_FLOOR) ? "yes" : "no");
+        table_kernel(table, best->keys.kernel, NULL);
+        table_number(table, best->ns_per_vertex, text_figure);
+        table_kernel(table, next->keys.kernel, NULL);
+        table_number(table, timing_speedup(best, next), text_ratio);
+        table_text(table, ranking_has_winner(ranking) ? "yes" : "no");
     }
     return table;
 }
@@ -78,10 +79,8 @@ static void find_losses(struct document *document, const GPtrArray *contests)
         if (!own || ranking->len < 2)
             continue;
         entered++;
-        if (!timing_beats(best, own, INTERLEAVED_FLOOR))
-            continue;
-        lost++;
-        if (timing_speedup(best, own) > most) {
+        lost += ranking_place(ranking, own) > 1;
+        if (timing_beats(best, own, INTERLEAVED_FLOOR) && timing_speedup(best, own) > most) {
             most = timing_speedup(best, own);
             worst = phrase(" It is furthest behind on %s, where %s is %s as fast.",
                            case_brief(own, 0), best->keys.kernel, text_ratio(most));

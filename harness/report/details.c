@@ -38,8 +38,7 @@ static const char *topology_text(const struct results *results)
     if (member_number(topology, "core_kinds") > 1)
         g_ptr_array_add(items, "cores of several kinds");
     if (member_number(topology, "cpu_quota") > 0)
-        g_ptr_array_add(items,
-                        (void *)phrase("a quota of %g CPUs", member_number(topology, "cpu_quota")));
+        text_add(items, "a quota of %g CPUs", member_number(topology, "cpu_quota"));
     return text_list(items);
 }
 
@@ -49,10 +48,9 @@ static const char *caches_text(const struct results *results)
     const cJSON *cache;
     cJSON_ArrayForEach (cache, results_info(results, "machine.caches")) {
         double sharing = member_number(cache, "num_sharing");
-        g_ptr_array_add(items,
-                        (void *)phrase("L%g %s%s", member_number(cache, "level"),
-                                       text_bytes(member_number(cache, "size")),
-                                       sharing > 1 ? phrase(" for %g threads", sharing) : ""));
+        text_add(items, "L%g %s%s", member_number(cache, "level"),
+                 text_bytes(member_number(cache, "size")),
+                 sharing > 1 ? phrase(" for %g threads", sharing) : "");
     }
     return text_list(items);
 }
@@ -101,9 +99,9 @@ static const char *interference(const struct results *results)
     double steal = info_number(results, "noise.steal_fraction");
     double throttled = info_number(results, "noise.throttled_seconds");
     if (steal >= NOTABLE_STEAL)
-        g_ptr_array_add(items, (void *)phrase("%s steal time", text_percent(steal)));
+        text_add(items, "%s steal time", text_percent(steal));
     if (throttled > 0)
-        g_ptr_array_add(items, (void *)phrase("%s s of quota throttling", text_figure(throttled)));
+        text_add(items, "%s s of quota throttling", text_figure(throttled));
     if (info_number(results, "noise.thermal_events") > 0)
         g_ptr_array_add(items, "thermal throttling");
     return text_list(items);
@@ -120,11 +118,22 @@ static double spread_quantile(const GPtrArray *cases, double fraction)
     return quantile(spreads, count, fraction);
 }
 
-/* A busy spell spoils some groups and spares the typical case, so a quarter of them is enough.
- * Returns "" for less. */
-static const char *alarming_noise(const GPtrArray *cases)
+/* A busy spell spoils some groups and spares the typical case, so a quarter of them with a wide
+ * spread is enough, and so is one whose ratios mean nothing. Returns "" for less. */
+static const char *alarming_noise(const struct machine *machine)
 {
-    guint noisy = 0;
+    guint noisy = 0, uneven = 0;
+    for (guint i = 0; i < machine->contests->len; i++) {
+        g_autoptr(GPtrArray) ranking = contest_ranking(machine->contests->pdata[i]);
+        bool disturbed = false;
+        for (guint k = 1; k < ranking->len; k++)
+            disturbed |= timing_disturbed(ranking->pdata[0], ranking->pdata[k]);
+        uneven += disturbed;
+    }
+    if (uneven)
+        return phrase("other programs slowing some kernels more than others in %u of %s", uneven,
+                      text_plural(machine->contests->len, "comparison"));
+    const GPtrArray *cases = machine->results->cases;
     for (guint i = 0; i < cases->len; i++)
         noisy += timing_spread(cases->pdata[i]) > ALARMING_SPREAD;
     if (noisy == 0 || noisy < cases->len / 4.0)
@@ -139,16 +148,16 @@ static void find_noise(struct document *document, const struct machine *machine)
     g_autoptr(GString) text = g_string_new(NULL);
     double typical = spread_quantile(results->cases, 0.5);
     if (isfinite(typical))
-        g_string_append_printf(
-            text, "The quartiles of a typical case are %s apart, and of the worst %s.",
-            text_percent(typical), text_percent(spread_quantile(results->cases, 1)));
+        g_string_append_printf(text, "A typical case has a spread of %s, and the worst %s.",
+                               text_percent(typical),
+                               text_percent(spread_quantile(results->cases, 1)));
     else
         g_string_append(text, "The noise is unknown, since no case was repeated.");
     if (*interference(results))
         g_string_append_printf(text, " The run had %s.", interference(results));
     g_string_append_printf(text, " %s", joined(results_info(results, "machine.warnings"), " "));
     document_finding(document, "%s", g_strchomp(text->str));
-    const char *alarming = alarming_noise(results->cases);
+    const char *alarming = alarming_noise(machine);
     if (*alarming)
         document_warning(document,
                          "The run on %s was too noisy to rely on, with %s. "
@@ -173,10 +182,10 @@ static struct table *list_datasets(const struct results *results)
         double vertices = member_number(dataset, "vertices");
         double joints = member_number(dataset, "joints");
         table_text(table, member_text(dataset, "name"));
-        table_number(table, vertices, text_count(vertices));
-        table_number(table, joints, text_count(joints));
-        table_figure(table, member_number(dataset, "mean_influences"));
-        table_figure(table, member_number(dataset, "joints_per_16"));
+        table_number(table, vertices, text_count);
+        table_number(table, joints, text_count);
+        table_number(table, member_number(dataset, "mean_influences"), text_figure);
+        table_number(table, member_number(dataset, "joints_per_16"), text_figure);
         table_text(table, member_text(dataset, "hash"));
     }
     return table;
@@ -216,20 +225,21 @@ void section_cases(struct document *document, const struct machine *machine)
     for (guint i = 0; i < cases->len; i++) {
         const struct result_case *result = cases->pdata[i];
         const struct case_keys *keys = &result->keys;
-        table_kernel(table, keys->kernel, keys->kernel);
+        table_kernel(table, keys->kernel, NULL);
         table_text(table, case_about(result, 0));
-        table_number(table, (double)keys->vertices, text_count((double)keys->vertices));
-        table_number(table, (double)keys->workers, phrase("%zu", keys->workers));
-        table_figure(table, result->ns_per_vertex);
-        table_number(table, timing_spread(result), text_percent(timing_spread(result)));
-        table_number(table, result->limit_fraction, text_percent(result->limit_fraction));
-        table_figure(table, result->max_error);
-        table_figure(table, result->bind_ns / 1e6);
-        table_figure(table, result->bytes_per_vertex);
+        table_number(table, (double)keys->vertices, text_count);
+        table_number(table, (double)keys->workers, text_whole);
+        table_number(table, result->ns_per_vertex, text_figure);
+        table_number(table, timing_spread(result), text_percent);
+        table_number(table, result->limit_fraction, text_percent);
+        table_number(table, result->max_error, text_figure);
+        table_number(table, result->bind_ns / 1e6, text_figure);
+        table_number(table, result->bytes_per_vertex, text_figure);
         table_text(table, result->choice);
         if (counted) {
-            table_figure(table, result->cycles * result->ns_per_vertex / result->real_ns);
-            table_figure(table, result->instructions / result->cycles);
+            table_number(table, result->cycles * result->ns_per_vertex / result->real_ns,
+                         text_figure);
+            table_number(table, result->instructions / result->cycles, text_figure);
         }
     }
     document_section(document, "All cases");
@@ -250,19 +260,19 @@ void section_machine_list(struct document *document, const GPtrArray *machines)
         double spread = spread_quantile(results->cases, 0.5);
         table_text(table, machine->name);
         table_text(table, info_text(results, "machine.cpu.model"));
-        table_number(table, cores, text_count(cores));
+        table_number(table, cores, text_count);
         table_text(table, caches_text(results));
         table_text(table, info_text(results, "compiler"));
         table_text(table, info_text(results, "commit"));
-        table_number(table, results->cases->len, phrase("%u", results->cases->len));
-        table_number(table, spread, text_percent(spread));
+        table_number(table, results->cases->len, text_whole);
+        table_number(table, spread, text_percent);
         table_text(table, interference(results));
         g_hash_table_add(commits, (void *)info_text(results, "commit"));
         const char *trouble = interference(results);
         if (!*trouble)
-            trouble = alarming_noise(results->cases);
+            trouble = alarming_noise(machine);
         if (*trouble)
-            g_ptr_array_add(disturbed, (void *)phrase("%s had %s", machine->name, trouble));
+            text_add(disturbed, "%s had %s", machine->name, trouble);
     }
     document_section(document, "The machines");
     if (disturbed->len)

@@ -194,12 +194,8 @@ static void add_item(struct document *document, struct formats list, const char 
     add_markdown(list.markdown, " ", text, "\n");
 }
 
-void document_finding(struct document *document, const char *format, ...)
+void document_add_finding(struct document *document, const char *text)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
     const char *part = g_steal_pointer(&document->part_in_findings);
     if (part) {
         add_html(document->findings.html, "<li class=part>", part, "</li>\n");
@@ -209,12 +205,8 @@ void document_finding(struct document *document, const char *format, ...)
     add_item(document, document->findings, text);
 }
 
-void document_warning(struct document *document, const char *format, ...)
+void document_add_warning(struct document *document, const char *text)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
     add_item(document, document->warnings, text);
 }
 

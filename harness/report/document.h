@@ -28,8 +28,10 @@ void document_fold(struct document *document, const char *line);
 
 /* Both go to the top of the page, after its first plot and warnings first, under the name of the
  * current section. */
-G_GNUC_PRINTF(2, 3) void document_finding(struct document *document, const char *format, ...);
-G_GNUC_PRINTF(2, 3) void document_warning(struct document *document, const char *format, ...);
+void document_add_finding(struct document *document, const char *text);
+void document_add_warning(struct document *document, const char *text);
+#define document_finding(document, ...) document_add_finding(document, phrase(__VA_ARGS__))
+#define document_warning(document, ...) document_add_warning(document, phrase(__VA_ARGS__))
 
 /* On the page only. */
 void document_note(struct document *document, const char *text);

@@ -7,6 +7,18 @@
 /* Of the axis, so that the names of two ticks do not touch. */
 #define TICK_ROOM 0.07
 
+struct point timing_point(const struct result_case *result, double position)
+{
+    return (struct point){position, result->ns_per_vertex, result->low_ns_per_vertex,
+                          result->high_ns_per_vertex};
+}
+
+struct point timing_rate(const struct result_case *result, double position, double scale)
+{
+    return (struct point){position, scale / result->ns_per_vertex,
+                          scale / result->high_ns_per_vertex, scale / result->low_ns_per_vertex};
+}
+
 bool room_for_plot(struct document *document, guint index, guint count)
 {
     if (index == 1 && count > 1)
@@ -19,9 +31,8 @@ bool room_for_plot(struct document *document, guint index, guint count)
 
 static int by_position(const void *a, const void *b)
 {
-    double first = ((const struct point *)a)->position,
-           second = ((const struct point *)b)->position;
-    return (first > second) - (first < second);
+    return compare_numbers(((const struct point *)a)->position,
+                           ((const struct point *)b)->position);
 }
 
 void plot_count_ticks(struct plot *plot)
@@ -104,23 +115,14 @@ const GPtrArray *sweep_subject(const GPtrArray *sweep)
 void plot_contests(struct plot *plot, const GPtrArray *contests, guint count)
 {
     plot_time_axis(plot);
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < count; i++) {
-        const GPtrArray *contest = contests->pdata[i];
-        for (guint k = 0; k < contest->len; k++) {
-            g_ptr_array_add(cases, contest->pdata[k]);
-            g_hash_table_insert(positions, contest->pdata[k], GUINT_TO_POINTER(i));
-        }
-    }
-    g_autoptr(GPtrArray) kernels = cases_by_kernel(cases);
+    g_autoptr(GPtrArray) kernels = contests_kernels(contests);
     for (guint k = 0; k < kernels->len; k++) {
-        const GPtrArray *own = kernels->pdata[k];
-        const char *kernel = case_at(own, 0)->keys.kernel;
-        plot_series(plot, kernel, kernel_look(kernel));
-        for (guint i = 0; i < own->len; i++) {
-            guint position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, own->pdata[i]));
-            plot_point(plot, timing_point(own->pdata[i], position));
+        plot_series(plot, kernels->pdata[k], kernel_look(kernels->pdata[k]));
+        for (guint i = 0; i < count; i++) {
+            const GPtrArray *contest = contests->pdata[i];
+            for (guint c = 0; c < contest->len; c++)
+                if (case_is(contest->pdata[c], kernels->pdata[k]))
+                    plot_point(plot, timing_point(contest->pdata[c], i));
         }
     }
 }

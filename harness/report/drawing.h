@@ -4,7 +4,13 @@
 
 #include "harness/report/document.h"
 #include "harness/report/slices.h"
-#include "harness/report/timing.h"
+#include "harness/results/timing.h"
+
+#define ERROR_BARS "Medians; error bars span the quartiles."
+
+struct point timing_point(const struct result_case *result, double position);
+/* `scale` over the time: with 1000, millions of vertices a second. */
+struct point timing_rate(const struct result_case *result, double position, double scale);
 
 /* Makes the values nanoseconds per vertex, on a log axis. */
 void plot_time_axis(struct plot *plot);

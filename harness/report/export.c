@@ -10,50 +10,20 @@
 const char *const export_format_names[] = {"csv", "github-action-benchmark", "bencher",
                                            "bencher-v1", NULL};
 
-/* The order is lasting: new columns go at the end. */
-static const char *const columns[] = {"name",
-                                      "kernel",
-                                      "method",
-                                      "dataset",
-                                      "vertices",
-                                      "outputs",
-                                      "layout",
-                                      "normals",
-                                      "order",
-                                      "max_influences",
-                                      "instances",
-                                      "threads_requested",
-                                      "workers",
-                                      "pin",
-                                      "cache",
-                                      "max_isa",
-                                      "group",
-                                      "status",
-                                      "reason",
-                                      "repetitions",
-                                      "real_time",
-                                      "ns_per_vertex",
-                                      "low_ns_per_vertex",
-                                      "high_ns_per_vertex",
-                                      "drift",
-                                      "max_error",
-                                      "bind_ns",
-                                      "bytes_per_vertex",
-                                      "limit_fraction",
-                                      "floor_ns_per_vertex",
-                                      "bytes_read",
-                                      "bytes_written",
-                                      "flops",
-                                      "working_set",
-                                      "cycles",
-                                      "instructions",
-                                      "cache_misses",
-                                      "choice",
-                                      "label",
-                                      "file",
-                                      "commit",
-                                      "date",
-                                      "partial"};
+/* The order is lasting. An axis that is not named here gets a column at the end. */
+static char **csv_columns(void)
+{
+    g_autoptr(GString) header = g_string_new(
+        "name,kernel,method,dataset,vertices,outputs,layout,normals,order,max_influences,instances,"
+        "threads_requested,workers,pin,cache,max_isa,group,status,reason,repetitions,real_time,"
+        "ns_per_vertex,low_ns_per_vertex,high_ns_per_vertex,drift,max_error,bind_ns,"
+        "bytes_per_vertex,limit_fraction,floor_ns_per_vertex,bytes_read,bytes_written,flops,"
+        "working_set,cycles,instructions,cache_misses,choice,label,file,commit,date,partial");
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
+        if (!strstr(header->str, phrase(",%s,", axes[axis].key)))
+            g_string_append_printf(header, ",%s", axes[axis].key);
+    return g_strsplit(header->str, ",", -1);
+}
 
 static cJSON *row_of(const struct results *results, const struct result_case *result)
 {
@@ -88,20 +58,20 @@ static void append_csv_text(GString *out, const char *text)
     g_string_append_printf(out, "\"%s%s\"", misread ? "'" : "", cell->str);
 }
 
-static void append_csv_rows(GString *out, const struct results *results, const GPtrArray *cases,
-                            const char *path)
+static void append_csv_rows(GString *out, char *const *columns, const struct results *results,
+                            const GPtrArray *cases, const char *path)
 {
     g_autofree char *file = g_path_get_basename(path);
     for (guint i = 0; i < cases->len; i++) {
         g_autoptr(cJSON) row = row_of(results, cases->pdata[i]);
         cJSON_AddStringToObject(row, "file", file);
-        for (size_t c = 0; c < G_N_ELEMENTS(columns); c++) {
+        for (size_t c = 0; columns[c]; c++) {
             const cJSON *item = cJSON_GetObjectItemCaseSensitive(row, columns[c]);
             if (cJSON_IsNumber(item))
                 g_string_append_printf(out, "%.15g", item->valuedouble);
             else if (item && *item->valuestring)
                 append_csv_text(out, item->valuestring);
-            g_string_append_c(out, c + 1 < G_N_ELEMENTS(columns) ? ',' : '\n');
+            g_string_append_c(out, columns[c + 1] ? ',' : '\n');
         }
     }
 }
@@ -109,12 +79,13 @@ static void append_csv_rows(GString *out, const struct results *results, const G
 static GString *csv(const GPtrArray *files, char *const *paths)
 {
     GString *out = g_string_new(NULL);
-    for (size_t c = 0; c < G_N_ELEMENTS(columns); c++)
-        g_string_append_printf(out, "%s%c", columns[c], c + 1 < G_N_ELEMENTS(columns) ? ',' : '\n');
+    g_auto(GStrv) columns = csv_columns();
+    for (size_t c = 0; columns[c]; c++)
+        g_string_append_printf(out, "%s%c", columns[c], columns[c + 1] ? ',' : '\n');
     for (guint i = 0; i < files->len; i++) {
         const struct results *results = files->pdata[i];
-        append_csv_rows(out, results, results->cases, paths[i]);
-        append_csv_rows(out, results, results->skipped, paths[i]);
+        append_csv_rows(out, columns, results, results->cases, paths[i]);
+        append_csv_rows(out, columns, results, results->skipped, paths[i]);
     }
     return out;
 }

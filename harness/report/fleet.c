@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "harness/report/slices.h"
-#include "harness/report/timing.h"
+#include "harness/results/timing.h"
 #include "support/text.h"
 
 /* The fastest case that was given that many cores, or NULL. `threaded` is given all it may use. */

@@ -9,14 +9,10 @@
 /* The kernels that any machine of the heat ran, in order. */
 static GPtrArray *kernels_of(const GArray *heat)
 {
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    g_autoptr(GPtrArray) contests = g_ptr_array_new();
     for (guint i = 0; i < heat->len; i++)
-        g_ptr_array_extend(cases, (GPtrArray *)entrant_at(heat, i)->contest, NULL, NULL);
-    g_autoptr(GPtrArray) by_kernel = cases_by_kernel(cases);
-    GPtrArray *kernels = g_ptr_array_new();
-    for (guint k = 0; k < by_kernel->len; k++)
-        g_ptr_array_add(kernels, (void *)case_at(by_kernel->pdata[k], 0)->keys.kernel);
-    return kernels;
+        g_ptr_array_add(contests, (void *)entrant_at(heat, i)->contest);
+    return contests_kernels(contests);
 }
 
 static void show_times(struct document *document, const GArray *heat)
@@ -42,7 +38,7 @@ static void show_times(struct document *document, const GArray *heat)
         for (guint k = 0; k < kernels->len; k++) {
             const struct result_case *result =
                 contest_find(entrant_at(heat, i)->contest, kernels->pdata[k]);
-            table_figure(table, result ? result->ns_per_vertex : NAN);
+            table_number(table, result ? result->ns_per_vertex : NAN, text_figure);
         }
     }
     document_table(document, table);
@@ -108,9 +104,8 @@ static void add_reversals(GArray *reversals, const GArray *heat)
 static int by_strength(const void *a, const void *b)
 {
     const struct reversal *first = a, *second = b;
-    double ours = fmin(first->sides[0].most, first->sides[1].most);
-    double theirs = fmin(second->sides[0].most, second->sides[1].most);
-    return (ours < theirs) - (ours > theirs);
+    return compare_numbers(fmin(second->sides[0].most, second->sides[1].most),
+                           fmin(first->sides[0].most, first->sides[1].most));
 }
 
 static const char *side_text(const struct side *side)
@@ -149,9 +144,9 @@ static void show_reversals(struct document *document, const GPtrArray *heats)
     for (guint i = 0; i < MIN(reversals->len, MOST_REVERSALS); i++) {
         table_text(table, case_about(all[i].sample, 0));
         for (const struct side *side = all[i].sides; side < all[i].sides + 2; side++) {
-            table_kernel(table, side->kernel, side->kernel);
-            table_number(table, side->machines, phrase("%u", side->machines));
-            table_number(table, side->most, text_ratio(side->most));
+            table_kernel(table, side->kernel, NULL);
+            table_number(table, side->machines, text_whole);
+            table_number(table, side->most, text_ratio);
             table_text(table, side->where);
         }
     }
@@ -170,7 +165,7 @@ static void find_winners(struct document *document, const GArray *heat)
         g_autoptr(GPtrArray) ranking = contest_ranking(entrant_at(heat, i)->contest);
         if (ranking->len < 2)
             continue;
-        if (timing_beats(ranking->pdata[0], ranking->pdata[1], INTERLEAVED_FLOOR))
+        if (ranking_has_winner(ranking))
             g_ptr_array_add(bests, ranking->pdata[0]);
         else
             close++;
@@ -179,12 +174,11 @@ static void find_winners(struct document *document, const GArray *heat)
     g_autoptr(GPtrArray) items = g_ptr_array_new();
     for (guint k = 0; k < winners->len; k++) {
         const GPtrArray *wins = winners->pdata[k];
-        g_ptr_array_add(items, (void *)phrase("%s on %s", case_at(wins, 0)->keys.kernel,
-                                              text_plural(wins->len, "machine")));
+        text_add(items, "%s on %s", case_at(wins, 0)->keys.kernel,
+                 text_plural(wins->len, "machine"));
     }
     if (close)
-        g_ptr_array_add(
-            items, (void *)phrase("within noise of the next on %s", text_plural(close, "machine")));
+        text_add(items, "not clear on %s", text_plural(close, "machine"));
     if (items->len)
         document_finding(document, "On %s, the fastest kernel is %s.",
                          case_brief(entrant_at(heat, 0)->best, 0), text_list(items));

@@ -27,8 +27,7 @@ static struct point score(const struct league *league, const struct entrant *ent
 
 static int by_value_for_money(const void *a, const void *b)
 {
-    double first = score(&per_price, a, 0).value, second = score(&per_price, b, 0).value;
-    return (first < second) - (first > second);
+    return compare_numbers(score(&per_price, b, 0).value, score(&per_price, a, 0).value);
 }
 
 /* A price is a handicap on the time. */
@@ -41,6 +40,15 @@ static bool clearly_ahead(const struct league *league, const struct entrant *a,
     return timing_beats(&handicapped, b->best, SEPARATE_FLOOR);
 }
 
+/* Machines that are not shown to differ share a place. */
+static guint place_of(const struct league *league, const GArray *heat, guint index)
+{
+    guint place = 1;
+    for (guint i = 0; i < index; i++)
+        place += clearly_ahead(league, entrant_at(heat, i), entrant_at(heat, index));
+    return place;
+}
+
 static void find_leader(struct document *document, const struct league *league, const GArray *heat,
                         const char *job)
 {
@@ -50,8 +58,9 @@ static void find_leader(struct document *document, const struct league *league, 
         if (!clearly_ahead(league, best, entrant_at(heat, i)))
             g_ptr_array_add(ties, (void *)entrant_at(heat, i)->machine->name);
     double lead = score(league, best, 0).value;
-    document_finding(document, "%s comes first of %u, with %s %s on %s%s.%s", best->machine->name,
-                     heat->len, text_figure(lead), league->unit, job,
+    document_finding(document, "%s %s of %u, with %s %s on %s%s.%s", best->machine->name,
+                     ties->len ? "has the best median" : "comes first", heat->len,
+                     text_figure(lead), league->unit, job,
                      clearly_ahead(league, best, worst)
                          ? phrase(": %s as much as the last, %s",
                                   text_ratio(lead / score(league, worst, 0).value),
@@ -76,10 +85,11 @@ static void draw(struct document *document, const struct league *league, const G
         const struct case_keys *keys = &entrant->best->keys;
         plot_series(plot, keys->kernel, kernel_look(keys->kernel));
         plot_point(plot, score(league, entrant, row));
-        plot_tick(plot, (struct tick){row,
-                                      entrant->machine->name,
-                                      {phrase("%u", rank + 1), phrase("%zu", keys->workers),
-                                       text_clipped(keys->kernel, 20)}});
+        plot_tick(plot,
+                  (struct tick){row,
+                                entrant->machine->name,
+                                {text_whole(place_of(league, heat, rank)),
+                                 phrase("%zu", keys->workers), text_clipped(keys->kernel, 20)}});
     }
     document_plot(document, league->name, plot);
 }
@@ -102,14 +112,14 @@ static void show(struct document *document, const struct league *league, const G
         const struct entrant *entrant = entrant_at(heat, i);
         const struct result_case *best = entrant->best;
         g_hash_table_add(ranked, (void *)entrant->machine);
-        table_number(table, i + 1, phrase("%u", i + 1));
+        table_number(table, place_of(league, heat, i), text_whole);
         table_text(table, entrant->machine->name);
-        table_kernel(table, best->keys.kernel, best->keys.kernel);
-        table_number(table, (double)best->keys.workers, phrase("%zu", best->keys.workers));
-        table_figure(table, score(league, entrant, 0).value);
-        table_number(table, timing_spread(best), text_percent(timing_spread(best)));
+        table_kernel(table, best->keys.kernel, NULL);
+        table_number(table, (double)best->keys.workers, text_whole);
+        table_number(table, score(league, entrant, 0).value, text_figure);
+        table_number(table, timing_spread(best), text_percent);
         if (league->priced)
-            table_figure(table, price_of(entrant));
+            table_number(table, price_of(entrant), text_figure);
     }
     document_table(document, table);
 
@@ -133,7 +143,7 @@ static bool alike(const struct entrant *a, const struct entrant *b)
 static void show_hosts(struct document *document, const GArray *heat)
 {
     struct table *table = TABLE("Label", "Hosts", "Fastest host", "ns/vertex", "Slowest host",
-                                "ns/vertex", "Spread", "Beyond noise", "CPUs");
+                                "ns/vertex", "Gap", "Beyond noise", "CPUs");
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const char *widest = NULL;
     double most = -1;
@@ -152,28 +162,28 @@ static void show_hosts(struct document *document, const GArray *heat)
         }
         if (hosts < 2)
             continue;
-        double spread = timing_speedup(first->best, last->best) - 1;
+        double gap = timing_speedup(first->best, last->best) - 1;
         bool clear = clearly_ahead(&per_core, first, last);
         table_text(table, first->machine->label);
-        table_number(table, hosts, phrase("%u", hosts));
+        table_number(table, hosts, text_whole);
         table_text(table, first->machine->name);
-        table_figure(table, first->best->ns_per_vertex);
+        table_number(table, first->best->ns_per_vertex, text_figure);
         table_text(table, last->machine->name);
-        table_figure(table, last->best->ns_per_vertex);
-        table_number(table, spread, text_percent(spread));
+        table_number(table, last->best->ns_per_vertex, text_figure);
+        table_number(table, gap, text_percent);
         table_text(table, clear ? "yes" : "no");
         table_text(table, same_cpu ? "alike" : "unlike");
-        if (spread > most)
+        if (gap > most)
             widest = phrase("among the %u labelled %s: the slowest takes %s longer than the "
                             "fastest%s%s",
-                            hosts, first->machine->label, text_percent(spread),
+                            hosts, first->machine->label, text_percent(gap),
                             clear ? "" : ", which is within noise",
                             same_cpu ? "" : ", and their CPUs differ");
-        most = fmax(most, spread);
+        most = fmax(most, gap);
     }
     document_section(document, "Hosts with one label");
     if (widest)
-        document_finding(document, "The spread is widest %s.", widest);
+        document_finding(document, "The gap is widest %s.", widest);
     document_table(document, table);
 }
 

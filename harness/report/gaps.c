@@ -20,10 +20,9 @@ static void show_skipped(struct document *document, const GPtrArray *skipped, GH
         const struct result_case *first = cases->pdata[0];
         const char *count = text_plural(cases->len, "case"), *kernel = first->keys.kernel;
         if (first->status == STATUS_DECLINED)
-            g_ptr_array_add(declines, (void *)phrase("%s (%s)", kernel, count));
+            text_add(declines, "%s (%s)", kernel, count);
         else
-            g_ptr_array_add(faults, (void *)phrase("%s (%s in %s)", kernel,
-                                                   status_names[first->status], count));
+            text_add(faults, "%s (%s in %s)", kernel, status_names[first->status], count);
     }
     if (faults->len)
         document_warning(document, "Kernels that failed, and were not timed there: %s.",
@@ -38,10 +37,10 @@ static void show_skipped(struct document *document, const GPtrArray *skipped, GH
     for (guint i = 0; i < reasons->len; i++) {
         const GPtrArray *cases = reasons->pdata[i];
         const struct result_case *first = cases->pdata[0];
-        table_kernel(table, first->keys.kernel, first->keys.kernel);
+        table_kernel(table, first->keys.kernel, NULL);
         table_text(table, status_names[first->status]);
         table_text(table, first->reason);
-        table_number(table, cases->len, phrase("%u", cases->len));
+        table_number(table, cases->len, text_whole);
         table_text(table, case_about(first, 0));
         if (owners)
             table_text(table, g_hash_table_lookup(owners, first));

@@ -99,13 +99,13 @@ static void add_row(struct table *table, const struct history *history,
     *tally = (struct tally){tally->compared + (first != last), tally->slower + slower,
                             tally->faster + faster, larger(tally->largest, step)};
 
-    table_kernel(table, last->keys.kernel, last->keys.kernel);
+    table_kernel(table, last->keys.kernel, NULL);
     table_text(table, case_about(last, 0));
-    table_number(table, ratio, text_ratio(ratio));
+    table_number(table, ratio, text_ratio);
     table_text(table, slower ? "slower" : faster ? "faster" : first == last ? "" : "within noise");
     table_text(table, step.result ? commit_at(history, step.run) : "");
     for (guint r = 0; r < history->runs->len; r++)
-        table_figure(table, row[r] ? row[r]->ns_per_vertex : NAN);
+        table_number(table, row[r] ? row[r]->ns_per_vertex : NAN, text_figure);
 }
 
 static void find_changes(struct document *document, const struct history *history,

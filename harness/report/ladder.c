@@ -71,12 +71,15 @@ static const struct result_case *step_before(const GPtrArray *cases, guint index
     return before;
 }
 
+static const char *ratio_text(const struct result_case *result, const struct result_case *other)
+{
+    bool tie = result != other && timing_ties(result, other, INTERLEAVED_FLOOR);
+    return phrase("%s%s", tie ? "* " : "", text_ratio(timing_speedup(result, other)));
+}
+
 static const char *step_text(const struct result_case *result, const struct result_case *before)
 {
-    if (!before)
-        return "";
-    return phrase("%s %s%s", text_ratio(timing_speedup(result, before)), before->keys.kernel,
-                  timing_ties(result, before, INTERLEAVED_FLOOR) ? " *" : "");
+    return before ? phrase("%s %s", ratio_text(result, before), before->keys.kernel) : "";
 }
 
 static void draw(struct document *document, const struct ladder *ladder, bool linear)
@@ -87,7 +90,7 @@ static void draw(struct document *document, const struct ladder *ladder, bool li
         PLOT_BARS, linear ? "The ladder: what each step gains" : "Dual-quaternion kernels",
         ladder->about);
     plot->value.label = "million vertices a second (more is faster)";
-    plot->footnote = linear ? ERROR_BARS " * Within noise." : ERROR_BARS;
+    plot->footnote = ERROR_BARS " * Within noise.";
     plot->note_headings[0] = "ns/vertex";
     plot->note_headings[1] =
         strlen(base->keys.kernel) <= 6 ? phrase("vs %s", base->keys.kernel) : "speed-up";
@@ -98,8 +101,7 @@ static void draw(struct document *document, const struct ladder *ladder, bool li
         plot_point(plot, timing_rate(result, i, 1000));
         plot_tick(plot, (struct tick){i,
                                       case_label(result),
-                                      {text_figure(result->ns_per_vertex),
-                                       text_ratio(timing_speedup(result, base)),
+                                      {text_figure(result->ns_per_vertex), ratio_text(result, base),
                                        step_text(result, step_before(ladder->cases, i))}});
     }
     document_plot(document, linear ? "ladder" : "dual-quaternion", plot);
@@ -111,16 +113,12 @@ static void tabulate(struct document *document, const GPtrArray *ranking)
         TABLE("Rank", "Kernel", "ns/vertex", "Spread", "Time over the fastest", "Within noise of");
     for (guint i = 0; i < ranking->len; i++) {
         const struct result_case *result = ranking->pdata[i];
-        g_autoptr(GPtrArray) ties = g_ptr_array_new();
-        for (guint j = 0; j < ranking->len; j++)
-            if (j != i && timing_ties(result, ranking->pdata[j], INTERLEAVED_FLOOR))
-                g_ptr_array_add(ties, (void *)case_at(ranking, j)->keys.kernel);
-        double behind = timing_speedup(ranking->pdata[0], result);
-        table_number(table, i + 1, phrase("%u", i + 1));
+        g_autoptr(GPtrArray) ties = ranking_ties(ranking, result);
+        table_number(table, ranking_place(ranking, result), text_whole);
         table_kernel(table, result->keys.kernel, case_label(result));
-        table_figure(table, result->ns_per_vertex);
-        table_number(table, timing_spread(result), text_percent(timing_spread(result)));
-        table_number(table, behind, text_ratio(behind));
+        table_number(table, result->ns_per_vertex, text_figure);
+        table_number(table, timing_spread(result), text_percent);
+        table_number(table, timing_speedup(ranking->pdata[0], result), text_ratio);
         table_text(table, text_list(ties));
     }
     document_table(document, table);
@@ -136,9 +134,8 @@ static const char *margins(const GPtrArray *ranking)
         bool notable = items->len == 0 || i + 1 == ranking->len || case_is(other, "ogre") ||
                        case_is(other, "sse");
         if (notable && timing_beats(best, other, INTERLEAVED_FLOOR))
-            g_ptr_array_add(items, (void *)phrase("%s as fast as %s",
-                                                  text_ratio(timing_speedup(best, other)),
-                                                  other->keys.kernel));
+            text_add(items, "%s as fast as %s", text_ratio(timing_speedup(best, other)),
+                     other->keys.kernel);
     }
     return items->len ? phrase(" That is %s.", text_list(items)) : "";
 }
@@ -147,10 +144,7 @@ static void find_fastest(struct document *document, const struct ladder *ladder,
                          const GPtrArray *ranking)
 {
     const struct result_case *best = ranking->pdata[0];
-    g_autoptr(GPtrArray) ties = g_ptr_array_new();
-    for (guint i = 1; i < ranking->len; i++)
-        if (!timing_beats(best, ranking->pdata[i], INTERLEAVED_FLOOR))
-            g_ptr_array_add(ties, (void *)case_at(ranking, i)->keys.kernel);
+    g_autoptr(GPtrArray) ties = ranking_ties(ranking, best);
     const char *time = text_figure(best->ns_per_vertex), *kernel = best->keys.kernel;
     bool beside_threads = ranking->len < ladder->cases->len;
     const char *where = phrase("On %s%s", ladder->brief, beside_threads ? ", on one thread" : "");
@@ -181,7 +175,7 @@ static void find_steps(struct document *document, const GPtrArray *cases)
         if (timing_ties(result, before, INTERLEAVED_FLOOR)) {
             g_ptr_array_add(ties, (void *)step);
         } else if (gain < 1) {
-            g_ptr_array_add(losses, (void *)phrase("%s (%s)", step, text_ratio(gain)));
+            text_add(losses, "%s (%s)", step, text_ratio(gain));
         } else if (gain > most) {
             most = gain;
             largest = step;

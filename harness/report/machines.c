@@ -5,29 +5,15 @@
 #include "harness/report/slices.h"
 #include "support/text.h"
 
-static const char *item_text(const cJSON *item)
-{
-    return g_intern_string(cJSON_IsString(item) ? item->valuestring : "");
-}
-
 const char *info_text(const struct results *results, const char *path)
 {
-    return item_text(results_info(results, path));
+    const char *text = cJSON_GetStringValue(results_info(results, path));
+    return g_intern_string(text ? text : "");
 }
 
 double info_number(const struct results *results, const char *path)
 {
     return cJSON_GetNumberValue(results_info(results, path));
-}
-
-const char *member_text(const cJSON *object, const char *key)
-{
-    return item_text(cJSON_GetObjectItemCaseSensitive(object, key));
-}
-
-double member_number(const cJSON *object, const char *key)
-{
-    return cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, key));
 }
 
 const char *dataset_hash(const struct results *results, const struct result_case *result)
@@ -136,18 +122,17 @@ static bool add_file(struct machine *machine, struct results *results, const cha
     return !merge || results_merge(run->results, results, error) || error_prefix(error, "%s", name);
 }
 
-static gint64 time_of(const struct run *run)
+static double time_of(const struct run *run)
 {
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     g_autoptr(GDateTime) date =
         g_date_time_new_from_iso8601(member_text(run->results->context, "date"), utc);
-    return date ? g_date_time_to_unix(date) : 0;
+    return date ? (double)g_date_time_to_unix(date) : 0;
 }
 
 static int by_date(const void *a, const void *b)
 {
-    gint64 first = time_of(*(void *const *)a), second = time_of(*(void *const *)b);
-    return (first > second) - (first < second);
+    return compare_numbers(time_of(*(void *const *)a), time_of(*(void *const *)b));
 }
 
 /* A file names no host. So repeats of one build may come from several, and are kept apart. */

@@ -24,9 +24,6 @@ GPtrArray *machines_read(char *const *paths, struct error *error);
 /* The item at a dotted path below context.skinlab; "" or NaN if it is absent. */
 const char *info_text(const struct results *results, const char *path);
 double info_number(const struct results *results, const char *path);
-/* The same for a member of any object. */
-const char *member_text(const cJSON *object, const char *key);
-double member_number(const cJSON *object, const char *key);
 
 /* The hash of the case's dataset; of a scene, those of all the file's datasets that it names. */
 const char *dataset_hash(const struct results *results, const struct result_case *result);

@@ -16,7 +16,6 @@ report_dep = declare_dependency(
       'datasets.c', 'details.c', 'document.c', 'drawing.c', 'export.c', 'fleet.c', 'fleet_kernels.c',
       'fleet_ranks.c', 'gaps.c', 'history.c', 'kernels.c', 'ladder.c', 'machines.c', 'plot.c',
       'report.c', 'roofline.c', 'settings.c', 'sizes.c', 'slices.c', 'table.c', 'threads.c',
-      'timing.c',
     ),
     c_args: '-DINSTALLED_PLOTS="@0@"'.format(installed_plots),
     dependencies: [results_dep, libm],

@@ -58,14 +58,17 @@ static void add_method(struct document *document)
 {
     document_part(document, NULL, NULL, "");
     document_section(document, "How to read this");
-    document_note(document,
-                  phrase("A time is the median of a case's repetitions, for posing and skinning, "
-                         "by the wall clock. Spread is the distance between their quartiles. A "
-                         "difference is beyond noise if a rank test at the 5%% level finds it "
-                         "larger than %g%%, for kernels that were timed interleaved, or %g%%, for "
-                         "cases that were timed apart. Within noise means not shown to differ, "
-                         "rather than equal. Click a column's heading to sort by it.",
-                         100 * INTERLEAVED_FLOOR, 100 * SEPARATE_FLOOR));
+    document_note(
+        document,
+        phrase(
+            "A time is the median of a case's repetitions, for posing and skinning, by the wall "
+            "clock. Spread is the distance between their quartiles, over the median. A difference "
+            "is beyond noise if a rank test at the 5%% level, by the wall clock and by CPU time "
+            "alike, finds it larger than %g%%, for kernels that were timed interleaved, or %g%%, "
+            "for cases that were timed apart. Within noise means not shown to differ, rather than "
+            "equal. A rank is one more than the number of rivals that are faster beyond noise, so "
+            "ties share one. Click a column's heading to sort by it.",
+            100 * INTERLEAVED_FLOOR, 100 * SEPARATE_FLOOR));
 }
 
 static bool write_document(struct document *document, const GPtrArray *machines,

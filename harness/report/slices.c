@@ -3,7 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "harness/report/timing.h"
+#include "harness/report/kernels.h"
+#include "harness/results/timing.h"
 #include "support/text.h"
 
 #define USUAL_VERTICES 20000.0
@@ -133,18 +134,13 @@ GPtrArray *cases_split(const GPtrArray *cases,
     return parts;
 }
 
-static int order(double a, double b)
-{
-    return (a > b) - (a < b);
-}
-
 static int by_kernel(const void *a, const void *b)
 {
     const struct result_case *first = *(void *const *)a, *second = *(void *const *)b;
     int kernels = kernel_compare(first->keys.kernel, second->keys.kernel);
     return kernels ? kernels
-                   : order((double)first->keys.threads_requested,
-                           (double)second->keys.threads_requested);
+                   : compare_numbers((double)first->keys.threads_requested,
+                                     (double)second->keys.threads_requested);
 }
 
 static const char *kernel_key(const struct result_case *result, G_GNUC_UNUSED unsigned argument)
@@ -177,7 +173,7 @@ static int by_interest(const struct result_case *const cases[2], const guint cou
     }
     for (size_t m = 0; m < G_N_ELEMENTS(marks[0]); m++)
         if (marks[0][m] != marks[1][m])
-            return order(marks[0][m], marks[1][m]);
+            return compare_numbers(marks[0][m], marks[1][m]);
     return 0;
 }
 
@@ -223,6 +219,44 @@ const struct result_case *ranking_subject(const GPtrArray *ranking)
     return subject ? subject : ranking->pdata[0];
 }
 
+GPtrArray *ranking_ties(const GPtrArray *ranking, const struct result_case *result)
+{
+    GPtrArray *ties = g_ptr_array_new();
+    for (guint i = 0; i < ranking->len; i++)
+        if (ranking->pdata[i] != result &&
+            timing_ties(result, ranking->pdata[i], INTERLEAVED_FLOOR))
+            text_add(ties, "%s", case_at(ranking, i)->keys.kernel);
+    return ties;
+}
+
+guint ranking_place(const GPtrArray *ranking, const struct result_case *result)
+{
+    guint place = 1;
+    for (guint i = 0; i < ranking->len && ranking->pdata[i] != result; i++)
+        place += timing_beats(ranking->pdata[i], result, INTERLEAVED_FLOOR);
+    return place;
+}
+
+bool ranking_has_winner(const GPtrArray *ranking)
+{
+    for (guint i = 1; i < ranking->len; i++)
+        if (!timing_beats(ranking->pdata[0], ranking->pdata[i], INTERLEAVED_FLOOR))
+            return false;
+    return true;
+}
+
+GPtrArray *contests_kernels(const GPtrArray *contests)
+{
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    for (guint i = 0; i < contests->len; i++)
+        g_ptr_array_extend(cases, contests->pdata[i], NULL, NULL);
+    g_autoptr(GPtrArray) by_kernel = cases_by_kernel(cases);
+    GPtrArray *kernels = g_ptr_array_new();
+    for (guint k = 0; k < by_kernel->len; k++)
+        text_add(kernels, "%s", case_at(by_kernel->pdata[k], 0)->keys.kernel);
+    return kernels;
+}
+
 static const char *label_key(const struct result_case *result, G_GNUC_UNUSED unsigned argument)
 {
     return case_label(result);
@@ -230,8 +264,8 @@ static const char *label_key(const struct result_case *result, G_GNUC_UNUSED uns
 
 static int by_setting(const void *a, const void *b, void *setting)
 {
-    return order(setting_number(*(void *const *)a, GPOINTER_TO_UINT(setting)),
-                 setting_number(*(void *const *)b, GPOINTER_TO_UINT(setting)));
+    return compare_numbers(setting_number(*(void *const *)a, GPOINTER_TO_UINT(setting)),
+                           setting_number(*(void *const *)b, GPOINTER_TO_UINT(setting)));
 }
 
 static int by_size(const void *a, const void *b)

@@ -13,6 +13,7 @@ enum setting {
     SETTING_THREADS = 1 << 27,
     SETTING_SPEC_DETAILS = 1 << 28 /* all of a spec but its generator and vertices */
 };
+_Static_assert(AXIS_COUNT <= 24, "a bit for each axis");
 
 /* The dataset and each setting that is not the default, in words, apart from those in `without`.
  * Interned. */
@@ -57,6 +58,22 @@ const struct result_case *contest_find(const GPtrArray *contest, const char *ker
 GPtrArray *contest_ranking(const GPtrArray *contest);
 /* The case to speak of: `auto`, which users ship, or else the fastest. */
 const struct result_case *ranking_subject(const GPtrArray *ranking);
+
+/* The other cases of the ranking that this one is not shown to differ from, by their kernels. */
+GPtrArray *ranking_ties(const GPtrArray *ranking, const struct result_case *result);
+/* One more than the number of cases that beat this one, so that ties share a place. */
+guint ranking_place(const GPtrArray *ranking, const struct result_case *result);
+/* Whether its first case beats every other. */
+bool ranking_has_winner(const GPtrArray *ranking);
+
+/* The names of the kernels that ran in any of the contests, in the kernels' order. */
+GPtrArray *contests_kernels(const GPtrArray *contests);
+
+/* For sorting: -1, 0 or 1. */
+static inline int compare_numbers(double a, double b)
+{
+    return (a > b) - (a < b);
+}
 
 static inline const struct result_case *case_at(const GPtrArray *cases, guint index)
 {

@@ -53,17 +53,12 @@ void table_text(struct table *table, const char *text)
 
 void table_kernel(struct table *table, const char *kernel, const char *text)
 {
-    add_cell(table, (struct cell){.text = text, .kernel = kernel});
+    add_cell(table, (struct cell){.text = text ? text : kernel, .kernel = kernel});
 }
 
-void table_number(struct table *table, double value, const char *text)
+void table_number(struct table *table, double value, const char *(*format)(double))
 {
-    add_cell(table, (struct cell){.text = text, .numeric = true, .value = value});
-}
-
-void table_figure(struct table *table, double value)
-{
-    table_number(table, value, text_figure(value));
+    add_cell(table, (struct cell){.text = format(value), .numeric = true, .value = value});
 }
 
 size_t table_rows(const struct table *table)

@@ -13,11 +13,10 @@ void table_add_heading(struct table *table, const char *heading);
 void table_free(struct table *table);
 
 void table_text(struct table *table, const char *text);
-/* The text, after a patch of the kernel's colour. */
+/* The kernel's name, or `text` if that is not NULL, after a patch of its colour. */
 void table_kernel(struct table *table, const char *kernel, const char *text);
-/* Sorts by `value`, or last if that is NaN. */
-void table_number(struct table *table, double value, const char *text);
-void table_figure(struct table *table, double value);
+/* Shown as `format` has it, such as text_ratio. Sorts by `value`, or last if that is NaN. */
+void table_number(struct table *table, double value, const char *(*format)(double));
 
 size_t table_rows(const struct table *table);
 void table_to_html(const struct table *table, GString *out);

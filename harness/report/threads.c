@@ -173,9 +173,8 @@ static const char *pin_key(const struct result_case *result, G_GNUC_UNUSED unsig
 
 static int by_workers(const void *a, const void *b)
 {
-    size_t first = (*(struct result_case *const *)a)->keys.workers;
-    size_t second = (*(struct result_case *const *)b)->keys.workers;
-    return (first > second) - (first < second);
+    return compare_numbers((double)(*(struct result_case *const *)a)->keys.workers,
+                           (double)(*(struct result_case *const *)b)->keys.workers);
 }
 
 /* The most cases first; then `auto`, and the most work. */
@@ -187,7 +186,7 @@ static int by_coverage(const void *a, const void *b)
     const struct result_case *ours = first->pdata[0], *theirs = second->pdata[0];
     if (case_is(ours, "auto") != case_is(theirs, "auto"))
         return case_is(ours, "auto") ? -1 : 1;
-    return (ours->real_ns < theirs->real_ns) - (ours->real_ns > theirs->real_ns);
+    return compare_numbers(theirs->real_ns, ours->real_ns);
 }
 
 static void find_scaling(struct document *document, GHashTable *bases, const GPtrArray *policies)
@@ -196,11 +195,10 @@ static void find_scaling(struct document *document, GHashTable *bases, const GPt
     for (guint p = 0; p < policies->len; p++) {
         const struct result_case *result = last_case(policies->pdata[p]);
         bool tie = timing_ties(result, g_hash_table_lookup(bases, result), INTERLEAVED_FLOOR);
-        g_ptr_array_add(items, (void *)phrase("%s on %s with --pin %s%s",
-                                              text_ratio(speedup_point(bases, result, 0).value),
-                                              text_plural(result->keys.workers, "worker"),
-                                              job_text(&result->keys.job, AXIS(pin)),
-                                              tie ? " (within noise)" : ""));
+        text_add(items, "%s on %s with --pin %s%s",
+                 text_ratio(speedup_point(bases, result, 0).value),
+                 text_plural(result->keys.workers, "worker"),
+                 job_text(&result->keys.job, AXIS(pin)), tie ? " (within noise)" : "");
     }
     document_finding(document, "The speed-up over one thread of %s is %s.",
                      scaling_key(case_at(policies->pdata[0], 0), SETTING_SPEC_DETAILS),

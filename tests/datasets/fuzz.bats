@@ -13,7 +13,7 @@ setup_file() {
     flags+=(-c -O1 -g1 -D_GNU_SOURCE -DTEXT_WINDOW=16 -I"$SOURCE_DIR" "${sanitizers[@]}")
     clang "${flags[@]}" "$SOURCE_DIR"/tests/datasets/fuzz_readers.c \
         "$SOURCE_DIR"/datasets/{formats/{obj/*,json/*,skin_files},arrange,rig,spec,animate/animation}.c \
-        "$SOURCE_DIR"/support/{array,error,guard,json_*,output_file,path,temporary,text_file}.c
+        "$SOURCE_DIR"/support/{array,error,flag,guard,json_*,output_file,path,temporary,text_file}.c
     clang++ -std=c++17 "${flags[@]}" "$SOURCE_DIR/support/number.cpp"
     clang++ -o fuzzer "${sanitizers[@]}" ./*.o "$BUILD_DIR"/datasets/{generate/libgenerate,librig}.a \
         "${libraries[@]}"

@@ -14,6 +14,17 @@ load helpers
     [[ $output == '"a.json" "measured" 0.5'$'\n''"a.json" "declined" '$'\n''"b.json" "measured" 0.6' ]]
 }
 
+@test "the CSV has a column for every key of a case, after those that it always had" {
+    skinlab run --dataset tube:vertices=100 --kernel naive --no-limits --min-time 0.0001 -o run.json
+    header=$(skinlab export run.json | sed -n 1p)
+    [[ $header == name,kernel,method,*,cache_misses,choice,label,file,commit,date,partial* ]]
+    keys=$(jq -er '.benchmarks[0] | keys_unsorted | .[index("vertices"):index("workers")][]' run.json)
+    contains "$keys" max_isa
+    for key in $keys; do
+        contains ",$header," ",$key,"
+    done
+}
+
 @test "no text in the CSV is a formula or a number to a spreadsheet" {
     for label in '=1+1' '+1' '-1' '@SUM(A1)' ' =1' $'\t=1' 1234e56 007; do
         # shellcheck disable=SC2016

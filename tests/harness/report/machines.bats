@@ -27,7 +27,9 @@ load helpers
             '.context.skinlab.datasets = [{name: .benchmarks[0].dataset, hash: $hash}]'
     done
     skinlab report host*.json -o out
-    says "comes first of 3"
+    says "has the best median of 3"
+    says "| 1 | simulated-00 (host2) |"
+    never_says "comes first"
     says "That leaves out simulated-00 (host3)"
     says "does not differ beyond noise"
     says "Whole machines are not ranked"

@@ -73,11 +73,32 @@ whole_report() {
     skinlab report noisy.json -o out
     says "auto has the fastest median, 0.500 ns a vertex, but block-avx512 is within noise of it"
     never_says "is the fastest kernel"
+    says "| 1 | auto |"
+    says "| 1 | block-avx512 |"
     never_says "too noisy"
     edit noisy.json '.benchmarks[] |= if .kernel == "sse" or .kernel == "fma"
         then .real_time *= 1 + (.repetition_index // 3) else . end'
     skinlab report noisy.json -o out
     says "too noisy to rely on, with a spread over 20% in 3 of 12 cases"
+}
+
+@test "a lead that the CPU times do not share is not called a win" {
+    simulate busy.json 0 ladder '.benchmarks[] |= (.cpu_time = .real_time
+        | if .kernel == "auto" then . else .real_time *= 6 end)'
+    skinlab report busy.json -o out
+    never_says "is the fastest kernel"
+    never_says "as fast as"
+    says "| 1 | block-avx512 |"
+    says "other programs slowing some kernels more than others in 1 of 1 comparison"
+    contains "$(cat out/ladder.svg)" "* 36.0×"
+}
+
+@test "spread is the distance between the quartiles, over the median" {
+    simulate wide.json 0 ladder '.benchmarks |= map(select(.kernel == "sse" and .run_type == "iteration"))
+        | .benchmarks |= (.[:5] | to_entries | map(.value + {real_time: ([6, 8, 10, 13, 90][.key] * 2e4)}))'
+    skinlab report wide.json -o out
+    says "| sse | 10.0 | 50% |"
+    says "A typical case has a spread of 50%"
 }
 
 @test "rigs are averaged geometrically, over those that every kernel ran" {
@@ -148,7 +169,7 @@ whole_report() {
     skinlab report more.json -o out
     echo mine | tee out/mine.svg out/size.png out/order.png >>out/max-influences.svg
     # As on a page that has no checksums.
-    sed -i '0,/<figcaption>crowd/ s/ data-png=[0-9a-f]*//' out/index.html
+    sed -zEi 's/ data-png=[0-9a-f]*(>.<figcaption>crowd)/\1/' out/index.html
     [[ -s out/crowd.svg && -s out/crowd.png ]]
     skinlab report less.json -o out
     [[ $(cd out && echo *) == "error.png error.svg index.html ladder.png ladder.svg \

@@ -76,7 +76,8 @@ static void add_case(struct simulation *simulation, const struct kernel *kernel,
     result->repetition_count = REPETITIONS;
     result->repetitions = g_new(struct repetition, REPETITIONS);
     for (int i = 0; i < REPETITIONS; i++)
-        result->repetitions[i] = (struct repetition){100, ns * (1 + noise * (i - 3)), ns};
+        /* No CPU time, so that a test need only edit the wall time. */
+        result->repetitions[i] = (struct repetition){100, ns * (1 + noise * (i - 3)), 0};
     result_case_summarise(result);
     result->max_error = g_rand_double_range(simulation->random, 0.005, 0.02);
     result->bytes_per_vertex = result->bytes_read = BYTES_PER_VERTEX - sizeof(float[3]);
