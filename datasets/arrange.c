@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-const char *const vertex_order_names[] = {"authored", "clustered", "shuffled", NULL};
+const char *const vertex_order_names[] = {"authored", "clustered", "shuffled", "prepared", NULL};
 
 /* One attribute at a time, so that a large mesh is never held twice. */
 static bool gather_attribute(float **attribute, size_t width, const uint32_t *sources, size_t count)

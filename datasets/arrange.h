@@ -8,7 +8,8 @@
 enum vertex_order {
     ORDER_AUTHORED,
     ORDER_CLUSTERED, /* by influence count, then by set of joints; otherwise as authored */
-    ORDER_SHUFFLED   /* the same permutation on every machine */
+    ORDER_SHUFFLED,  /* the same permutation on every machine */
+    ORDER_PREPARED   /* skinlab_prepare's: rig_reorder leaves it to rig_apply_order */
 };
 
 /* By enum vertex_order, ending in NULL. */

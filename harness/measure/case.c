@@ -237,6 +237,14 @@ static size_t workers_that_pay(struct bound_case *bound, size_t most)
     return chosen;
 }
 
+static bool has_morphs(const struct job_data *data)
+{
+    for (size_t i = 0; i < data->part_count; i++)
+        if (data->parts[i].mesh.morph_count)
+            return true;
+    return false;
+}
+
 static bool set_up(struct bound_case *bound, const struct case_request *request,
                    struct result_case *result)
 {
@@ -245,6 +253,9 @@ static bool set_up(struct bound_case *bound, const struct case_request *request,
     struct error reason;
     if (entry->broken)
         return skip(result, entry->broken, entry->description);
+    if (frames->data->job.morphs && !has_morphs(frames->data))
+        return skip(result, STATUS_DECLINED,
+                    "the dataset has no morph targets; humanoid:morphs=50 has");
     if (!job_data_pose(frames->data, entry->method, &reason))
         return skip(result, STATUS_DECLINED, reason.message);
     frames_enter(frames, "loading", frames->data->patience);

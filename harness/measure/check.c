@@ -36,6 +36,7 @@ static bool judge_instance(const struct frames *frames, const struct part *part,
     struct reference *reference = reference_for(frames, part, pose, reason);
     if (!reference)
         return false;
+    reference_morph(reference, pose + 16 * part->rig.joint_count);
     struct written_vertex written = {.instance = instance};
     for (written.vertex = vertices.begin + (vertices.end - 1 - vertices.begin) % step;
          written.vertex < vertices.end; written.vertex += step) {
@@ -189,6 +190,9 @@ bool probe_check(struct prober *prober, const struct frames *frames, const struc
         poses_joint(poses, frame, probe->written.instance, part->rig.influence_joints[i], matrix);
         reference_pose_joint(*reference, part->rig.influence_joints[i], matrix);
     }
+    g_autofree float *weights = g_new(float, part->mesh.morph_count);
+    poses_morph(poses, frame, probe->written.instance, weights);
+    reference_morph(*reference, weights);
     struct judgement judgement = {.tolerance = frames->data->tolerance};
     judge_vertex(&judgement, &part->outputs, &probe->written, &part->rig, *reference,
                  poses->diagonal);

@@ -149,7 +149,10 @@ void frames_leave(struct frames *frames)
 
 void frames_pose_palette(const struct bound_part *part, const float *pose, void *palette)
 {
+    const skinlab_mesh *mesh = &part->part->mesh;
     skinlab_pose(part->bound, pose, palette);
+    if (mesh->morph_count)
+        skinlab_morph(part->bound, pose + 16 * mesh->joint_count, palette);
 }
 
 /* Where the kernel writes a chunk that starts at `begin`, to have it packed into `output`. */

@@ -1,4 +1,5 @@
-/* The calls that make up a frame: `pose` and `skin` of every instance, on any number of workers.
+/* The calls that make up a frame: `pose`, `morph` and `skin` of every instance, on any number of
+ * workers.
  *
  * The work is cut into units for the schedule. A unit is an instance; or, where instances are few
  * and large, a range of one, and each worker then poses a palette of its own. */

@@ -32,6 +32,7 @@ static cJSON *describe(const struct part *part)
     /* Without the attributes that only some jobs load, a dataset has one hash in every job. */
     struct rig bare = part->rig;
     bare.normals = bare.tangents = NULL;
+    bare.morphs = (struct morphs){0};
     g_autofree char *hash = g_strdup_printf("%016" PRIx64, rig_hash(&bare));
     struct rig_statistics statistics = rig_statistics(&bare);
 
@@ -60,6 +61,29 @@ static struct job_data *create(const struct job *job, size_t parts)
     return g_memdup2(&data, sizeof data);
 }
 
+/* Makes the kernels' view of the rig as it now is. */
+static bool view_rig(struct part *part, struct error *error)
+{
+    morph_table_free(&part->morphs);
+    part->mesh = rig_mesh(&part->rig);
+    if (!morph_table_create(&part->morphs, &part->rig, error))
+        return false;
+    morph_table_attach(&part->morphs, &part->mesh);
+    return true;
+}
+
+static bool prepare_order(struct part *part, struct error *error)
+{
+    skinlab_order *order = NULL;
+    skinlab_message message;
+    bool done = view_rig(part, error) &&
+                (skinlab_prepare(&part->mesh, NULL, &order, &message) == SKINLAB_OK ||
+                 FAIL(error, "%s: %s", part->name, message.text)) &&
+                rig_apply_order(&part->rig, order, error);
+    skinlab_release_order(order);
+    return done;
+}
+
 static bool load_part(struct job_data *data, struct part *part, const struct source *source,
                       struct error *error)
 {
@@ -67,29 +91,28 @@ static bool load_part(struct job_data *data, struct part *part, const struct sou
     struct rig *rig = &part->rig;
     part->name = source->name;
     collected_warnings = data->warnings;
-    if (!dataset_load(source->spec, (struct dataset_options){.outputs = job->outputs}, rig,
-                      collect_warning, error))
+    struct dataset_options options = {.outputs = job->outputs, .morphs = job->morphs};
+    if (!dataset_load(source->spec, options, rig, collect_warning, error))
         return false;
     cJSON_AddItemToArray(data->datasets, describe(part));
     data->vertices += rig->vertex_count;
     if (job->max_influences)
         rig_trim_influences(rig, job->max_influences);
-    return rig_reorder(rig, job->order, error);
+    rig_round_weights(rig, job->weights);
+    return (job->order == ORDER_PREPARED ? prepare_order(part, error)
+                                         : rig_reorder(rig, job->order, error)) &&
+           view_rig(part, error);
 }
 
 static void lay_out_part(struct part *part, const struct job *job)
 {
     const struct rig *rig = &part->rig;
     part->outputs = outputs_lay_out(rig->vertex_count, job);
-    part->mesh = rig_mesh(rig);
     if (part->outputs.arrays[OUTPUT_UV].size) {
         part->mesh.uvs = part->uvs = g_new(uint32_t, rig->vertex_count);
+        part->mesh.uv_stride = sizeof(uint32_t);
         for (size_t vertex = 0; vertex < rig->vertex_count; vertex++)
             part->uvs[vertex] = uv_of_vertex(vertex);
-    }
-    if (rig->tangents) {
-        part->mesh.tangent_signs = rig->tangents + 3;
-        part->mesh.tangent_sign_stride = 4 * sizeof(float);
     }
     if (job->bounds)
         part->boxes = g_new0(skinlab_box, job->instances);
@@ -136,7 +159,10 @@ struct job_data *job_data_of_rig(const struct rig *rig, struct error *error)
     job.pin = PIN_NONE;
     struct job_data *data = create(&job, 1);
     data->vertices = rig->vertex_count;
-    return finish(data, rig_copy(&data->parts->rig, rig, error), DEFAULT_TIMEOUT, error);
+    struct part *part = data->parts;
+    bool copied = rig_copy(&part->rig, rig, error);
+    morphs_free(&part->rig.morphs);
+    return finish(data, copied && view_rig(part, error), DEFAULT_TIMEOUT, error);
 }
 
 bool job_data_start(struct job_data *data, const struct topology *topology, size_t workers,
@@ -171,6 +197,7 @@ void job_data_free(struct job_data *data)
         pages_free(&part->posed);
         poses_free(&part->poses[SKINLAB_METHOD_LINEAR]);
         poses_free(&part->poses[SKINLAB_METHOD_DUAL_QUATERNION]);
+        morph_table_free(&part->morphs);
         g_free(part->uvs);
         g_free(part->boxes);
     }

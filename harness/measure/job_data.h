@@ -2,6 +2,7 @@
 #ifndef HARNESS_MEASURE_JOB_DATA_H
 #define HARNESS_MEASURE_JOB_DATA_H
 
+#include "datasets/morph_table.h"
 #include "harness/measure/poses.h"
 #include "harness/plan/group.h"
 #include "harness/platform/workers.h"
@@ -15,6 +16,7 @@ struct part {
     const char *name;
     struct rig rig;
     uint32_t *uvs; /* where the job writes them */
+    struct morph_table morphs;
     skinlab_mesh mesh;
     struct poses poses[2]; /* by skinlab_method */
     struct pages posed;    /* for each of posed_frames, a pose per instance */

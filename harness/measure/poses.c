@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <stdlib.h>
 
+#include "datasets/animate/morphing.h"
 #include "datasets/animate/poses.h"
 #include "datasets/animate/reference.h"
 #include "datasets/generate/prng.h"
@@ -94,13 +95,20 @@ void poses_joint(const struct poses *poses, uint64_t frame, size_t instance, siz
     memcpy(matrix, moved, sizeof moved);
 }
 
+void poses_morph(const struct poses *poses, uint64_t frame, size_t instance, float *weights)
+{
+    morph_frame_weights(poses->rig->morphs.target_count,
+                        prng_next(&(struct prng){frame}) + instance, weights);
+}
+
 size_t pose_floats(const struct rig *rig)
 {
-    return 16 * rig->joint_count;
+    return 16 * (rig->joint_count + (rig->morphs.target_count + 15) / 16);
 }
 
 void poses_write(const struct poses *poses, uint64_t frame, size_t instance, float *pose)
 {
     for (size_t joint = 0; joint < poses->rig->joint_count; joint++)
         poses_joint(poses, frame, instance, joint, pose + 16 * joint);
+    poses_morph(poses, frame, instance, pose + 16 * poses->rig->joint_count);
 }

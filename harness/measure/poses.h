@@ -22,7 +22,10 @@ void poses_free(struct poses *poses);
 void poses_joint(const struct poses *poses, uint64_t frame, size_t instance, size_t joint,
                  float matrix[16]);
 
-/* A pose as kernels get it: a matrix per joint, in whole cache lines. */
+/* A weight per morph target. */
+void poses_morph(const struct poses *poses, uint64_t frame, size_t instance, float *weights);
+
+/* A pose as kernels get it: the matrices and then those weights, in whole cache lines. */
 size_t pose_floats(const struct rig *rig);
 void poses_write(const struct poses *poses, uint64_t frame, size_t instance, float *pose);
 

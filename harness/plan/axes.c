@@ -32,6 +32,10 @@ const struct axis axes[AXIS_COUNT] = {
     [AXIS(bounds)] = {"bounds", "bounds", VALUES("off", "on"), .is_switch = true,
         .help = "Also return the posed bounding box",
         .title = "Bounding box", "bounds ", ""},
+    [AXIS(morphs)] = {"morphs", "morphs", VALUES("off", "on"),
+        .title = "Morph targets", "morphs ", ""},
+    [AXIS(weights)] = {"weights", "weights", weight_format_names,
+        .title = "Rounded weights", "", " weights"},
 };
 /* clang-format on */
 

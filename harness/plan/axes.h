@@ -4,6 +4,7 @@
 #define HARNESS_PLAN_AXES_H
 
 #include "datasets/arrange.h"
+#include "datasets/weights.h"
 #include "harness/platform/topology.h"
 #include "support/json.h"
 
@@ -24,6 +25,8 @@ struct job {
     skinlab_isa max_isa;
     skinlab_directions directions;
     unsigned bounds;
+    unsigned morphs;
+    enum weight_format weights;
 };
 
 #define AXIS(member) (offsetof(struct job, member) / sizeof(unsigned))

@@ -18,9 +18,11 @@
 static const struct dataset_estimate *estimate_source(const char *spec, const struct job *job,
                                                       GHashTable *known, struct error *error)
 {
-    g_autofree char *key = g_strdup_printf("%d %d %s", job->outputs, job->order, spec);
+    g_autofree char *key =
+        g_strdup_printf("%d %d %u %s", job->outputs, job->order, job->morphs, spec);
     struct dataset_estimate *found = g_hash_table_lookup(known, key), fresh;
-    struct dataset_options options = {.outputs = job->outputs, .order = job->order};
+    struct dataset_options options = {
+        .outputs = job->outputs, .order = job->order, .morphs = job->morphs};
     if (!found && dataset_estimate(spec, options, &fresh, error)) {
         found = g_memdup2(&fresh, sizeof fresh);
         g_hash_table_insert(known, g_steal_pointer(&key), found);

@@ -2,13 +2,17 @@
 //
 // Ogre takes one influence count per call, so it gets its best case: aligned, packed sources, cut
 // into chunks that are each padded to their own largest count and merged with like neighbours.
+// Morph targets are added as engines add them, by a vectorised sparse pass into a temporary mesh.
+// That mesh holds only the chunks that a target can move.
 #include "skinlab.h"
 
 #include <OgreMatrix4.h>
 #include <OgreOptimisedUtil.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
+#include <map>
 #include <memory>
 #include <memory_resource>
 #include <new>
@@ -41,8 +45,13 @@ struct Memory : std::pmr::memory_resource {
     }
 };
 
+using Row = float __attribute__((vector_size(16)));
+
+constexpr size_t unmorphed = SIZE_MAX;
+
 struct Call {
     size_t begin, end, influences, first_slot;
+    size_t temporary; // where `begin` is in the temporary mesh, or unmorphed
 };
 
 struct Mesh : skinlab_bound {
@@ -51,6 +60,13 @@ struct Mesh : skinlab_bound {
     std::pmr::vector<unsigned char> joints{&memory};
     std::pmr::vector<Ogre::Affine3> inverse_binds{&memory};
     std::pmr::vector<Call> calls{&memory};
+
+    // The temporary mesh at rest: its packed positions, then as many normals. Target t adds the
+    // deltas from first_deltas[t] on, each to one aligned vector of it.
+    size_t temporary_vertices = 0, temporary_offset = 0;
+    std::pmr::vector<Row> rest{&memory}, deltas{&memory};
+    std::pmr::vector<uint32_t> delta_places{&memory};
+    std::pmr::vector<size_t> first_deltas{&memory};
 };
 
 Ogre::Affine3 affine(const float *m)
@@ -73,16 +89,22 @@ size_t influence_count(const skinlab_mesh &mesh, size_t vertex)
 
 std::vector<Call> plan_calls(const skinlab_mesh &mesh)
 {
+    std::vector<bool> moves(mesh.vertex_count / chunk_vertices + 1);
+    for (size_t d = 0; mesh.morph_count && d < mesh.morph_offsets[mesh.morph_count]; d++)
+        moves[mesh.morph_vertices[d] / chunk_vertices] = true;
     std::vector<Call> calls;
-    size_t slots = 0;
+    size_t slots = 0, temporary = 0;
     for (size_t begin = 0; begin < mesh.vertex_count; begin += chunk_vertices) {
         size_t end = std::min(begin + chunk_vertices, mesh.vertex_count), influences = 0;
         for (size_t vertex = begin; vertex < end; vertex++)
             influences = std::max(influences, influence_count(mesh, vertex));
-        if (!calls.empty() && calls.back().influences == influences)
+        bool morphed = moves[begin / chunk_vertices];
+        if (!calls.empty() && calls.back().influences == influences &&
+            (calls.back().temporary != unmorphed) == morphed)
             calls.back().end = end;
         else
-            calls.push_back({begin, end, influences, slots});
+            calls.push_back({begin, end, influences, slots, morphed ? temporary : unmorphed});
+        temporary += morphed ? chunk_vertices : 0;
         slots += (end - begin) * influences;
     }
     return calls;
@@ -121,6 +143,53 @@ void fill(Mesh &bound, const skinlab_mesh &mesh, bool with_normals)
     bound.palette_size = mesh.joint_count * (sizeof(Ogre::Affine3) + sizeof(Ogre::Affine3 *));
     bound.palette_alignment = 64;
     bound.granule = chunk_vertices;
+}
+
+const Call *call_of(const Mesh &mesh, size_t vertex)
+{
+    return &*std::partition_point(mesh.calls.begin(), mesh.calls.end(),
+                                  [vertex](const Call &call) { return call.end <= vertex; });
+}
+
+void fill_morphs(Mesh &bound, const skinlab_mesh &mesh)
+{
+    for (const Call &call : bound.calls)
+        if (call.temporary != unmorphed)
+            bound.temporary_vertices = call.temporary + (call.end - call.begin + 3) / 4 * 4;
+    size_t attributes = bound.normals.empty() ? 1 : 2, floats = 3 * bound.temporary_vertices;
+    bound.rest.resize(attributes * floats / 4 + 1);
+    const float *sources[] = {bound.positions.data(), bound.normals.data()};
+    for (const Call &call : bound.calls)
+        for (size_t a = 0; call.temporary != unmorphed && a < attributes; a++)
+            std::copy_n(sources[a] + 3 * call.begin, 3 * (call.end - call.begin),
+                        reinterpret_cast<float *>(bound.rest.data()) + a * floats +
+                            3 * call.temporary);
+
+    const float *changes[] = {mesh.morph_positions, mesh.morph_normals};
+    std::vector<Row> deltas;
+    std::vector<uint32_t> places;
+    bound.first_deltas.assign(mesh.morph_count + 1, 0);
+    for (size_t target = 0; target < mesh.morph_count; target++) {
+        std::map<size_t, std::array<float, 4>> sums;
+        for (size_t d = mesh.morph_offsets[target]; d < mesh.morph_offsets[target + 1]; d++) {
+            const Call *call = call_of(bound, mesh.morph_vertices[d]);
+            size_t first = 3 * (call->temporary + mesh.morph_vertices[d] - call->begin);
+            for (size_t a = 0; a < attributes; a++)
+                for (size_t k = 0, at = a * floats + first; changes[a] && k < 3; k++, at++)
+                    sums[at / 4][at % 4] += changes[a][3 * d + k];
+        }
+        for (const auto &[place, sum] : sums) {
+            places.push_back(static_cast<uint32_t>(place));
+            deltas.push_back(Row{sum[0], sum[1], sum[2], sum[3]});
+        }
+        bound.first_deltas[target + 1] = deltas.size();
+    }
+    bound.deltas.assign(deltas.begin(), deltas.end());
+    bound.delta_places.assign(places.begin(), places.end());
+    bound.temporary_offset = (bound.palette_size + 63) / 64 * 64;
+    bound.palette_size = bound.temporary_offset + bound.rest.size() * sizeof(Row);
+    bound.bytes +=
+        (bound.rest.size() + deltas.size()) * sizeof(Row) + places.size() * sizeof(uint32_t);
 }
 
 // Or the vertex count, where there is none.
@@ -163,6 +232,8 @@ try {
     if (influences > most_influences)
         return decline(message, "influences per vertex", most_influences, influences);
     fill(*bound, *mesh, with_normals);
+    if (mesh->morph_count)
+        fill_morphs(*bound, *mesh);
     *result = bound.release();
     return SKINLAB_OK;
 } catch (const std::bad_alloc &) {
@@ -170,10 +241,9 @@ try {
     return SKINLAB_NO_MEMORY;
 }
 
-using Row = float __attribute__((vector_size(16)));
-
-// The palette is the matrices, then the table of pointers to them that Ogre takes. Ogre reads three
-// rows of each. Its own product of two matrices is scalar, and would take twice as long.
+// The palette is the matrices, the table of pointers to them that Ogre takes, and the temporary
+// mesh. Ogre reads three rows of each matrix. Its own product of two matrices is scalar, and would
+// take twice as long.
 void pose(const skinlab_bound *head, const float *matrices, void *palette)
 {
     const auto &inverse_binds = static_cast<const Mesh *>(head)->inverse_binds;
@@ -190,6 +260,21 @@ void pose(const skinlab_bound *head, const float *matrices, void *palette)
     }
 }
 
+void morph(const skinlab_bound *head, const float *weights, void *palette)
+{
+    const Mesh &mesh = *static_cast<const Mesh *>(head);
+    auto *temporary = reinterpret_cast<Row *>(static_cast<char *>(palette) + mesh.temporary_offset);
+    std::copy(mesh.rest.begin(), mesh.rest.end(), temporary);
+    const Row *deltas = mesh.deltas.data();
+    const uint32_t *places = mesh.delta_places.data();
+    for (size_t target = 0; target + 1 < mesh.first_deltas.size(); target++) {
+        float weight = weights[target];
+        size_t end = weight != 0 ? mesh.first_deltas[target + 1] : 0;
+        for (size_t d = mesh.first_deltas[target]; d < end; d++)
+            temporary[places[d]] += weight * deltas[d];
+    }
+}
+
 float *vertex_at(void *first, size_t stride, size_t vertex)
 {
     return reinterpret_cast<float *>(static_cast<char *>(first) + vertex * stride);
@@ -203,13 +288,19 @@ void skin(const skinlab_bound *head, const void *palette, size_t begin, size_t e
         static_cast<const Ogre::Affine3 *>(palette) + mesh.inverse_binds.size());
     bool with_normals = !mesh.normals.empty();
     Ogre::OptimisedUtil *ogre = Ogre::OptimisedUtil::getImplementation();
-    auto call = std::partition_point(mesh.calls.begin(), mesh.calls.end(),
-                                     [begin](const Call &c) { return c.end <= begin; });
+    const auto *temporary =
+        reinterpret_cast<const float *>(static_cast<const char *>(palette) + mesh.temporary_offset);
+    const Call *call = begin < end ? call_of(mesh, begin) : nullptr;
     for (size_t from = begin; from < end; from = call->end, ++call) {
         size_t slot = call->first_slot + (from - call->begin) * call->influences;
+        const float *positions = &mesh.positions[3 * from];
+        const float *normals = with_normals ? &mesh.normals[3 * from] : nullptr;
+        if (call->temporary != unmorphed) {
+            positions = temporary + 3 * (call->temporary + from - call->begin);
+            normals = with_normals ? positions + 3 * mesh.temporary_vertices : nullptr;
+        }
         ogre->softwareVertexSkinning(
-            &mesh.positions[3 * from], vertex_at(out->positions, out->position_stride, from),
-            with_normals ? &mesh.normals[3 * from] : nullptr,
+            positions, vertex_at(out->positions, out->position_stride, from), normals,
             with_normals ? vertex_at(out->normals, out->normal_stride, from) : nullptr,
             &mesh.weights[slot], &mesh.joints[slot], pointers, xyz_bytes, out->position_stride,
             xyz_bytes, out->normal_stride, call->influences * sizeof(float), call->influences,
@@ -233,13 +324,13 @@ const skinlab_kernel kernel = {
     "ogre",
     "Ogre's softwareVertexSkinning (128-bit vectors), given its best case",
     cpu_features,
-    SKINLAB_CAN_NORMALS,
+    SKINLAB_CAN_NORMALS | SKINLAB_CAN_MORPH,
     SKINLAB_METHOD_LINEAR,
     bind,
     pose,
     skin,
     release,
-    nullptr,
+    morph,
 };
 
 } // namespace

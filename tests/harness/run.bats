@@ -15,6 +15,27 @@ load run
     contains "$output" " 0 not ok"
 }
 
+@test "verify passes every kernel on the job that engines have" {
+    run -0 --separate-stderr skinlab verify --dataset humanoid:vertices=301,morphs=6 --outputs tangents \
+        --layout packed,interleaved --directions snorm10,snorm16 --bounds --morphs off,on --order prepared \
+        --weights unorm8 --threads 1,max --instances 2
+    contains "$output" " 0 not ok"
+}
+
+@test "results mark a separate pass, and count no padding" {
+    brief --dataset humanoid:vertices=1001,morphs=6 --outputs tangents --layout interleaved --directions snorm10 \
+        --bounds --order prepared --morphs off,on --kernel 'padded,auto*' -o r.json
+    holds r.json 'medians | map([.kernel, .morphs, .separate_pass]) == [["padded", "off", 1], ["auto", "off", 0],
+        ["auto-unfused", "off", 1], ["auto", "on", 0], ["auto-unfused", "on", 1]]'
+    holds r.json 'medians | all(.vertices == 1001 and .bounds == true and .directions == "snorm10" and .weights == "float"
+        and .order == "prepared" and .bytes_written >= 24 * 1001 and .bytes_written % 24 == 0 and .tangent_error <= 1)'
+    holds r.json '.skipped | map([.kernel, .status]) == [["padded", "declined"]]'
+    brief --repeat r.json -o again.json
+    holds again.json 'medians | length == 5 and all(.bounds)'
+    run -2 brief --dataset "$SMALL" --morphs on
+    contains "$output" "no morph targets"
+}
+
 @test "verify passes every kernel on the real rigs" {
     need_shared
     local rig datasets=()

@@ -21,6 +21,13 @@ need_ogre() {
     jq -e '.skipped | length == 1 and (.[0].reason | contains("at most 4"))' out.json
 }
 
+@test "ogre morphs, packs and bounds, in any order" {
+    need_ogre
+    run -0 skinlab verify --plugin "$ogre" --kernel ogre --dataset humanoid:vertices=1001,morphs=7 --morphs on \
+        --outputs positions,normals --order authored,shuffled,prepared --directions float,snorm10 --bounds --threads 1,2
+    contains "${lines[-1]}" "24 ok, 0 declined"
+}
+
 @test "ogre is right in both layouts, on threads too" {
     need_ogre
     run -0 skinlab verify --plugin "$ogre" --kernel ogre --dataset humanoid:vertices=1..5k \
