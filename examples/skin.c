@@ -20,11 +20,13 @@ int main(void)
                           0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 1, 0, 0, 1};
     float skinned[3][3];
     skinlab_output output = {.size = sizeof output, .positions = skinned};
-    void *palette = aligned_alloc(bound->palette_alignment, bound->palette_size);
+    char *memory = malloc(bound->palette_size + bound->palette_alignment);
+    void *palette =
+        memory + bound->palette_alignment - (uintptr_t)memory % bound->palette_alignment;
     skinlab_pose(bound, pose, palette); /* these two calls, every frame */
     skinlab_skin(bound, palette, 0, mesh.vertex_count, &output, 0);
     for (int i = 0; i < 3; i++)
         printf("%g %g %g\n", skinned[i][0], skinned[i][1], skinned[i][2]);
-    free(palette);
+    free(memory);
     skinlab_release(bound);
 }

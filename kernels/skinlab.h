@@ -24,7 +24,10 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__) && !defined(_WIN32)
+/* Only a build of the DLL itself defines SKINLAB_EXPORT. Its users define nothing. */
+#if defined(_WIN32) && defined(SKINLAB_EXPORT)
+#define SKINLAB_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define SKINLAB_API __attribute__((visibility("default")))
 #else
 #define SKINLAB_API

@@ -11,7 +11,9 @@ packages[build]="gcc g++ libc6-dev meson ninja-build pkgconf git gnuplot-nox fon
 packages[peer]="libogre-1.12-dev"
 packages[test]="assimp-testmodels bats jq libcmocka-dev libxml2-utils time"
 packages[aarch64]="g++-aarch64-linux-gnu gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
-packages[heavy]="${packages[aarch64]} chromium clang libclang-rt-dev g++-mingw-w64-x86-64-posix
+packages[wasm]="clang cmake libclang-rt-dev-wasm32 lld llvm wasi-libc"
+packages[windows]="clang-tools g++-mingw-w64-x86-64-posix libwine-dev wine wine64 xz-utils"
+packages[heavy]="${packages[aarch64]} ${packages[wasm]} ${packages[windows]} chromium libclang-rt-dev
     libbenchmark-tools python3-scipy
     iproute2 munge openssh-client openssh-server parallel rsync slurm-client slurmctld slurmd"
 packages[node]="nodejs npm"

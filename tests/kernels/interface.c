@@ -11,28 +11,37 @@ struct budget {
     size_t calls_left, live_count, live_bytes;
 };
 
+/* Kept before each allocation. */
+struct loan {
+    void *start;
+    size_t bytes;
+};
+
 static void *budget_allocate(void *context, size_t bytes, size_t alignment)
 {
     struct budget *budget = context;
     assert_true(bytes > 0 && bytes % alignment == 0);
     if (budget->calls_left-- == 0)
         return NULL;
-    size_t *memory = aligned_alloc(alignment, alignment + bytes);
-    if (!memory)
+    /* Aligned by hand, since Windows has no aligned_alloc. */
+    char *start = malloc(sizeof(struct loan) + alignment + bytes);
+    if (!start)
         abort();
-    *memory = bytes;
+    char *memory = start + sizeof(struct loan);
+    memory += -(uintptr_t)memory & (alignment - 1);
+    ((struct loan *)memory)[-1] = (struct loan){start, bytes};
     budget->live_count++;
     budget->live_bytes += bytes;
-    return (char *)memory + alignment;
+    return memory;
 }
 
 static void budget_release(void *context, void *memory)
 {
     struct budget *budget = context;
-    size_t *start = (size_t *)((char *)memory - 64);
+    struct loan loan = ((struct loan *)memory)[-1];
     budget->live_count--;
-    budget->live_bytes -= *start;
-    free(start);
+    budget->live_bytes -= loan.bytes;
+    free(loan.start);
 }
 
 static void each_failed_allocation_is_reported_and_leaks_nothing(void **state)
