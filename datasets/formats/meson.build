@@ -25,6 +25,7 @@ if get_option('importers')
   model_sources = files('model.c')
   subdir('scene')
   subdir('assimp')
+  subdir('collada')
   subdir('gltf')
 endif
 formats_dep = declare_dependency(

@@ -1,6 +1,7 @@
 #include "datasets/formats/model.h"
 
 #include "datasets/formats/assimp/assimp_import.h"
+#include "datasets/formats/collada/collada_import.h"
 #include "datasets/formats/gltf/gltf_import.h"
 #include "datasets/formats/gltf/gltf_mend.h"
 #include "datasets/formats/scene/source_file.h"
@@ -12,6 +13,13 @@ static bool read_contents(const char *path, GBytes *contents, struct rig *rig,
     const void *start = g_bytes_get_region(contents, 1, 0, strlen(pointer));
     if (start && memcmp(start, pointer, strlen(pointer)) == 0)
         return FAIL(error, "a Git LFS pointer, not the model; run `git lfs pull`");
+    if (!gltf_recognise(path, contents) && collada_recognise(path, contents)) {
+        struct scene scene;
+        bool read = collada_import(&scene, path, contents, error) &&
+                    scene_to_rig(&scene, rig, notes, error);
+        scene_clear(&scene);
+        return read;
+    }
     if (!gltf_recognise(path, contents))
         return assimp_read_apart(path, contents, rig, notes, error);
     struct gltf_import import;

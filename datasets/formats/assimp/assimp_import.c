@@ -1,7 +1,6 @@
 /* FBX, COLLADA and the rest, through Assimp's C interface. */
 #include "datasets/formats/assimp/assimp_import.h"
 
-#include "datasets/formats/assimp/collada.h"
 #include "datasets/formats/scene/scene.h"
 
 #include <assimp/cimport.h>
@@ -146,11 +145,6 @@ static bool copy_influences(struct import *import, const struct aiMesh *from, st
     for (unsigned i = 0; i < from->mNumBones; i++) {
         struct joint joint;
         copy_matrix(&from->mBones[i]->mOffsetMatrix, joint.inverse_bind);
-        if (same_floats(joint.inverse_bind, (float[16]){0}, 16))
-            return FAIL(
-                error,
-                "the inverse bind of joint %u is all zero; if the file is zipped COLLADA, unzip it",
-                i);
         if (!find_node(import, &from->mBones[i]->mName, &joint.node) &&
             !add_lost_joint(import, from->mBones[i], &joint, error))
             return false;
@@ -285,8 +279,7 @@ static bool add_clip(struct import *import, const struct aiAnimation *clip, stru
     return true;
 }
 
-/* From `text` if there is one, as COLLADA. */
-static const struct aiScene *load(const char *path, const char *text)
+static const struct aiScene *load(const char *path)
 {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
@@ -295,20 +288,14 @@ static const struct aiScene *load(const char *path, const char *text)
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     /* Not JoinIdenticalVertices, which ignores weights and so hides seams. */
     unsigned steps = aiProcess_Triangulate;
-    const struct aiScene *source = text ? aiImportFileFromMemoryWithProperties(
-                                              text, (unsigned)strlen(text), steps, "dae", settings)
-                                        : aiImportFileExWithProperties(path, steps, NULL, settings);
+    const struct aiScene *source = aiImportFileExWithProperties(path, steps, NULL, settings);
     aiReleasePropertyStore(settings);
     return source;
 }
 
-bool assimp_read(const char *path, GBytes *contents, struct rig *rig, struct model_notes *notes,
-                 struct error *error)
+bool assimp_read(const char *path, struct rig *rig, struct model_notes *notes, struct error *error)
 {
-    g_autofree char *mended = NULL;
-    if (!collada_prepare(contents, &mended, error))
-        return false;
-    const struct aiScene *source = load(path, mended);
+    const struct aiScene *source = load(path);
     if (!source) {
         g_autofree char *cause = scene_name(aiGetErrorString(), NULL, 0);
         return FAIL(error, "Assimp cannot read it: %s", cause);

@@ -209,7 +209,7 @@ bool assimp_read_apart(const char *path, GBytes *contents, struct rig *rig,
     link.stream = fdopen(ends[link.sending], link.sending ? "w" : "r");
     if (child == 0) {
         confine(file_size);
-        pass_outcome(&link, assimp_read(path, contents, rig, notes, error), rig, notes, error);
+        pass_outcome(&link, assimp_read(path, rig, notes, error), rig, notes, error);
         _exit(fclose(link.stream) != 0);
     }
     bool read = pass_outcome(&link, false, rig, notes, error);

@@ -1,2 +1,2 @@
-model_sources += files('assimp_import.c', 'assimp_process.c', 'collada.c')
+model_sources += files('assimp_import.c', 'assimp_process.c')
 model_dependencies += dependency('assimp')

@@ -1,4 +1,7 @@
 model_sources += files(
+  'bake.c',
+  'factors.c',
+  'polygon.c',
   'rigid_parts.c',
   'scene.c',
   'scene_morphs.c',

@@ -1,8 +1,8 @@
 #include "datasets/formats/scene/scene.h"
 
+#include "datasets/formats/scene/factors.h"
 #include "datasets/input_limits.h"
 
-#include <cglm/affine.h>
 #include <math.h>
 #include <string.h>
 
@@ -197,19 +197,9 @@ void scene_add_clip(struct scene *scene, const char *name, size_t most_channels)
 /* Keys replace a part of a node's transform, so a node with keys cannot keep its matrix. */
 static void split_matrix(struct node *node)
 {
-    mat4 matrix, rotation;
-    vec4 translation;
-    versor quaternion;
-    struct node split = node_identity(node->parent);
-    memcpy(matrix, node->matrix, sizeof matrix);
-    if (same_floats(node->matrix, split.matrix, 16))
-        return;
-    glm_decompose(matrix, translation, rotation, split.scale);
-    glm_mat4_quat(rotation, quaternion);
-    memcpy(split.translation, translation, sizeof split.translation);
-    if (all_finite(quaternion, 4))
-        memcpy(split.rotation, quaternion, sizeof split.rotation);
-    *node = split;
+    struct affine matrix = affine_load(node->matrix);
+    if (!same_floats(node->matrix, node_identity(-1).matrix, 16))
+        *node = affine_link(&matrix, 0, 1, node->parent);
 }
 
 bool scene_add_channel(struct scene *scene, struct channel channel, struct error *error)

@@ -4,12 +4,14 @@ endif
 
 dependencies = [test_dep, formats_dep, model_dependencies]
 builder = static_library('builder', 'builder.c', dependencies: dependencies)
-foreach name : ['animation', 'gltf_bad', 'gltf_compression', 'gltf_mend', 'gltf_valid']
+foreach name : ['animation', 'collada', 'gltf_bad', 'gltf_compression', 'gltf_mend', 'gltf_morphs', 'gltf_valid']
   test('formats/' + name,
     executable(name, name + '.c', link_with: builder, dependencies: dependencies),
     kwargs: test_options)
 endforeach
 test('formats/commands', bats, args: ['--tap', files('models.bats')], depends: [skinlab, transformer],
+  kwargs: test_options)
+test('formats/cases', bats, args: ['--tap', files('cases.bats')], depends: skinlab,
   kwargs: test_options)
 
 # fuzz.bats links it with Clang; compiling it here too keeps it in step with the reader.

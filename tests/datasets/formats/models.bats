@@ -68,25 +68,6 @@ converts_as_it_poses() {
     run ! near arm.obj <<<'1 1.7072 0.7071068 0'
 }
 
-@test "a COLLADA skin's bind shape is the identity unless it gives one" {
-    skinlab pose "$ARM" --time 1 -o expected.obj
-    grep -v bind_shape_matrix "$ARM" >bare.dae
-    skinlab pose bare.dae --time 1 -o bare.obj
-    cmp expected.obj bare.obj
-    sed 's/<bind_shape_matrix>1 0 0 0/<!-- moved --><bind_shape_matrix>1 0 0 5/' "$ARM" >moved.dae
-    skinlab pose moved.dae -o moved.obj
-    near moved.obj <<<'1 7 0 0'
-    sed '/bind_shape_matrix/s/1/0/g' "$ARM" >zero.dae
-    run -2 skinlab pose zero.dae -o zero.obj
-    contains "$output" 'the inverse bind of joint 0 is all zero'
-}
-
-@test "a COLLADA weight on the bind shape is refused, not misread" {
-    sed 's/<v>0 0/<v>-1 0/' "$ARM" >still.dae
-    run -2 skinlab pose still.dae -o still.obj
-    contains "$output" 'still.dae: <vertex_weights> uses joint -1'
-}
-
 @test "a prop stays rigid through weld and bind" {
     # Moved back by one, the prop lies on the skin.
     sed 's|<translate>1 0 0|<translate>-1 0 0|' "$ARM" >touching.dae
@@ -128,7 +109,7 @@ converts_as_it_poses() {
     contains "$output" "0 'bend'"
     head -c 900 "$ARM" >cut.dae
     run -2 skinlab convert cut.dae -o rig
-    contains "$output" 'cut.dae: Assimp cannot read it'
+    contains "$output" 'not well-formed XML, or cut short'
     run -2 skinlab convert "$ARM"
     contains "$output" '-o DIR'
     run -2 skinlab convert "$ARM" -o arm.glb
