@@ -26,6 +26,7 @@ if get_option('importers')
   subdir('scene')
   subdir('assimp')
   subdir('collada')
+  subdir('fbx')
   subdir('gltf')
 endif
 formats_dep = declare_dependency(

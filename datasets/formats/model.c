@@ -2,6 +2,7 @@
 
 #include "datasets/formats/assimp/assimp_import.h"
 #include "datasets/formats/collada/collada_import.h"
+#include "datasets/formats/fbx/fbx_import.h"
 #include "datasets/formats/gltf/gltf_import.h"
 #include "datasets/formats/gltf/gltf_mend.h"
 #include "datasets/formats/scene/source_file.h"
@@ -20,6 +21,8 @@ static bool read_contents(const char *path, GBytes *contents, struct rig *rig,
         scene_clear(&scene);
         return read;
     }
+    if (fbx_recognise(path, contents))
+        return fbx_read(contents, rig, notes, error);
     if (!gltf_recognise(path, contents))
         return assimp_read_apart(path, contents, rig, notes, error);
     struct gltf_import import;

@@ -1,0 +1,148 @@
+/* Materials and their textures, as far as scene/material.h holds them. */
+#include "datasets/formats/fbx/fbx_steps.h"
+
+/* Besides FBX's own names, those of Maya's and 3ds Max's physical materials. */
+static const char *const slots[TEXTURE_KINDS][7] = {
+    [TEXTURE_COLOUR] = {"DiffuseColor", "Maya|baseColor", "Maya|TEX_color_map",
+                        "3dsMax|Parameters|base_color_map", "3dsMax|main|base_color_map"},
+    [TEXTURE_NORMAL] = {"NormalMap", "Maya|normalCamera", "Maya|TEX_normal_map",
+                        "3dsMax|main|norm_map"},
+    [TEXTURE_EMISSION] = {"EmissiveColor", "Maya|emissionColor", "Maya|TEX_emissive_map",
+                          "3dsMax|Parameters|emit_color_map", "3dsMax|main|emit_color_map"},
+};
+
+struct reader {
+    struct fbx_import *import;
+    GHashTable *images; /* by path: of the videos that name one file, only one holds it */
+};
+
+static const char *path_of(struct fbx_file *file, const struct fbx_element *element)
+{
+    const char *path = "";
+    for (int i = 0; i < 3 && !*path; i++) {
+        const char *field = (const char *[]){"RelativeFilename", "FileName", "Filename"}[i];
+        path = fbx_string(file, fbx_field(&file->tree, element, field));
+    }
+    return path;
+}
+
+/* Raw bytes or, in ASCII, lines of Base64. NULL if the video holds none. */
+static GBytes *image_in(const struct fbx_import *import, const struct fbx_element *video)
+{
+    const struct fbx_tree *tree = &import->file.tree;
+    struct fbx_cursor cursor = fbx_values(tree, fbx_child(video, "Content"));
+    size_t most = (size_t)(cursor.end - cursor.at), size = 0;
+    struct fbx_value value = fbx_next(&cursor);
+    if (value.type != FBX_TEXT || !value.length)
+        return NULL;
+    if (tree->binary)
+        return g_bytes_new_from_bytes(import->contents, (size_t)(value.bytes - tree->begin),
+                                      value.length);
+    guchar *bytes = g_malloc(most / 4 * 3 + 3);
+    for (; value.type == FBX_TEXT; value = fbx_next(&cursor))
+        size +=
+            g_base64_decode_step(value.bytes, value.length, bytes + size, &(int){0}, &(guint){0});
+    return g_bytes_new_take(bytes, size);
+}
+
+static struct texture read_texture(const struct reader *reader, const struct fbx_object *texture)
+{
+    struct fbx_file *file = &reader->import->file;
+    const struct fbx_object *layer = fbx_source(texture, FBX_TEXTURE);
+    if (layer) {
+        reader->import->scene.unread |= UNREAD_TEXTURES;
+        texture = layer;
+    }
+    const struct fbx_object *video = fbx_source(texture, FBX_VIDEO);
+    const char *path = path_of(file, texture->element);
+    const char *held = video ? path_of(file, video->element) : path;
+    GBytes *image = g_hash_table_lookup(reader->images, held);
+    path = *path ? path : held;
+    return (struct texture){*path ? g_strdup(path) : NULL, image ? g_bytes_ref(image) : NULL};
+}
+
+static void read_colour(struct fbx_file *file, struct fbx_object *material, const char *name,
+                        double factor, float colour[3])
+{
+    double values[3];
+    vector_load(colour, values);
+    fbx_numbers(file, material, name, 3, values);
+    for (int k = 0; k < 3; k++)
+        colour[k] = (float)fmin(fmax(values[k] * factor, 0), 1);
+}
+
+static void add_material(const struct reader *reader, struct fbx_object *from)
+{
+    struct fbx_file *file = &reader->import->file;
+    struct scene *scene = &reader->import->scene;
+    from->number = (int32_t)scene->materials->len;
+    struct material *material = scene_add_material(scene, from->name);
+    read_colour(file, from, "DiffuseColor", fbx_number(file, from, "DiffuseFactor", 1),
+                material->colour);
+    read_colour(file, from, "EmissiveColor", fbx_number(file, from, "EmissiveFactor", 1),
+                material->emission);
+    material->colour[3] = (float)fmin(fmax(fbx_number(file, from, "Opacity", 1), 0), 1);
+    FBX_EACH_SOURCE (link, from, FBX_TEXTURE) {
+        int kind = 0;
+        while (link->property && kind < TEXTURE_KINDS &&
+               !g_strv_contains(slots[kind], link->property))
+            kind++;
+        if (kind == TEXTURE_KINDS)
+            scene->unread |= UNREAD_TEXTURES;
+        else if (!material->textures[kind].path && !material->textures[kind].contents)
+            material->textures[kind] = read_texture(reader, link->source);
+    }
+    /* In FBX a texture replaces the colour; in a material it multiplies it. */
+    for (int k = 0; k < 3; k++) {
+        material->colour[k] = material->textures[TEXTURE_COLOUR].path ? 1 : material->colour[k];
+        material->emission[k] =
+            material->textures[TEXTURE_EMISSION].path ? 1 : material->emission[k];
+    }
+}
+
+/* In 6.1 textures belong to the model. They are paired with its materials in order. */
+static void texture_model(const struct reader *reader, const struct fbx_object *model)
+{
+    struct fbx_link *texture = fbx_link_from(model->sources, FBX_TEXTURE);
+    struct scene *scene = &reader->import->scene;
+    if (!texture)
+        return;
+    size_t textures = 0, materials = 0;
+    for (const struct fbx_link *link = model->sources; link; link = link->next_source) {
+        textures += link->source->kind == FBX_TEXTURE;
+        materials += link->source->kind == FBX_MATERIAL;
+    }
+    if (textures != materials || !fbx_child(model->element, "LayerElementTexture")) {
+        scene->unread |= UNREAD_TEXTURES;
+        return;
+    }
+    FBX_EACH_SOURCE (link, model, FBX_MATERIAL) {
+        struct material *material =
+            &g_array_index(scene->materials, struct material, link->source->number);
+        struct texture *colour = &material->textures[TEXTURE_COLOUR];
+        if (!colour->path && !colour->contents) {
+            *colour = read_texture(reader, texture->source);
+            material->colour[0] = material->colour[1] = material->colour[2] = 1;
+        }
+        texture = fbx_link_from(texture->next_source, FBX_TEXTURE);
+    }
+}
+
+void fbx_add_materials(struct fbx_import *import)
+{
+    g_autoptr(GHashTable) images =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref);
+    struct reader reader = {import, images};
+    const GPtrArray *objects = import->file.objects;
+    for (guint i = 0; i < objects->len; i++) {
+        const struct fbx_object *object = objects->pdata[i];
+        GBytes *image = object->kind == FBX_VIDEO ? image_in(import, object->element) : NULL;
+        if (image)
+            g_hash_table_insert(images, (char *)path_of(&import->file, object->element), image);
+    }
+    for (guint i = 0; i < objects->len; i++)
+        if (((struct fbx_object *)objects->pdata[i])->kind == FBX_MATERIAL)
+            add_material(&reader, objects->pdata[i]);
+    for (size_t i = 0; i < import->nodes.count; i++)
+        texture_model(&reader, import->nodes.list[i].model);
+}
