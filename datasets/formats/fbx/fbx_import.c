@@ -96,6 +96,12 @@ bool fbx_import(struct fbx_import *import, GBytes *contents, struct error *error
     scene_init(&import->scene, import->takes.list->len);
     float metres = (float)(fbx_number(file, &file->settings, "UnitScaleFactor", 1) / 100);
     import->scene.animation->metres_per_unit = isnormal(metres) && metres > 0 ? metres : 0;
+    if (file->ambiguous) {
+        g_autofree char *name = scene_name(file->ambiguous->name, NULL, 0);
+        scene_warn(&import->scene,
+                   "'%s' has the %s of an earlier object, which gets all their links", name,
+                   file->tree.version < 7000 ? "name" : "id");
+    }
     fbx_add_materials(import);
     return fbx_add_nodes(import, error) && fbx_add_morphs(import, error) &&
            fbx_add_clips(import, error) && add_meshes(import, error);

@@ -69,6 +69,11 @@ static const char *name_of(struct fbx_file *file, struct fbx_value value)
                : text;
 }
 
+static GHashTable *table_by_bytes(void)
+{
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+}
+
 static GBytes *key_of(struct fbx_value value)
 {
     return value.type == FBX_TEXT ? g_bytes_new_static(value.bytes, value.length)
@@ -114,6 +119,8 @@ static void index_object(struct fbx_file *file, struct fbx_value key, struct fbx
 {
     if (key.type != FBX_NONE && !fbx_find(file, key))
         g_hash_table_insert(file->by_key, key_of(key), object);
+    else if (object->kind == FBX_MODEL || object->kind == FBX_CLUSTER)
+        file->ambiguous = object;
 }
 
 static void read_objects(struct fbx_file *file, const struct fbx_element *list)
@@ -145,6 +152,7 @@ static void read_links(struct fbx_file *file, const struct fbx_element *list)
 {
     g_autoptr(GArray) links = g_array_new(false, false, sizeof(struct fbx_link));
     g_autoptr(GHashTable) meshes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = table_by_bytes();
     for (guint i = 1; i < file->objects->len; i++) {
         struct fbx_link link = {file->objects->pdata[i], .target = file->objects->pdata[i - 1]};
         if (link.source->element == link.target->element) {
@@ -171,7 +179,11 @@ static void read_links(struct fbx_file *file, const struct fbx_element *list)
         link.property = to_property ? fbx_string(file, fbx_next(&cursor)) : NULL;
         if (link.source->kind == FBX_SKIN && g_hash_table_contains(meshes, link.target))
             link.target = g_hash_table_lookup(meshes, link.target);
-        g_array_append_val(links, link);
+        /* ZBrush writes a link twice. Only a material's repeats mean something. */
+        if (link.property || link.source->kind == FBX_MATERIAL ||
+            g_hash_table_add(seen,
+                             g_bytes_new((void *[]){link.source, link.target}, 2 * sizeof(void *))))
+            g_array_append_val(links, link);
     }
     size_t count;
     file->links = g_array_steal(links, &count);
@@ -198,8 +210,7 @@ bool fbx_file_read(struct fbx_file *file, GBytes *contents, struct error *error)
     *file = (struct fbx_file){
         .objects = g_ptr_array_new_with_free_func(object_free),
         .templates = g_ptr_array_new_with_free_func(object_free),
-        .by_key =
-            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        .by_key = table_by_bytes(),
         .strings = g_string_chunk_new(1 << 14),
     };
     struct fbx_tree *tree = &file->tree;

@@ -52,6 +52,7 @@ struct fbx_file {
     GPtrArray *objects; /* in the file's order */
     GPtrArray *templates;
     GHashTable *by_key;
+    const struct fbx_object *ambiguous; /* one that has the key of an earlier one, or NULL */
     struct fbx_link *links;
     GStringChunk *strings;
     struct fbx_object settings;

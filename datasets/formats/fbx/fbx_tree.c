@@ -130,6 +130,8 @@ static bool read_records(struct fbx_tree *tree, struct fbx_element *parent, cons
         element->name = at + header;
         element->name_length = (uint32_t)MIN(name_length, (size_t)(end - element->name));
         uint64_t start = (uint64_t)(element->name - tree->begin) + name_length;
+        /* Some writers leave the end of a childless element 0. */
+        finish = finish ? finish : start + length;
         if (finish > (uint64_t)(end - tree->begin) || finish < start || length > finish - start ||
             count > length) {
             error_set(error, "it does not fit in %s, which is cut short or damaged",

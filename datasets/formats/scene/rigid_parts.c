@@ -98,7 +98,11 @@ static bool sample_from_anchors(const struct animation *animation, const struct 
 
 static bool invert(const struct affine *affine, float inverse[16])
 {
-    if (affine_determinant(affine) == 0)
+    /* Maya writes a scale of nothing as 1e-12, in which floats would lose the vertices. */
+    double longest = 0;
+    for (int c = 0; c < 3; c++)
+        longest = fmax(longest, vector_length(affine->columns[c]));
+    if (longest < 1e-5 || fabs(affine_determinant(affine)) < 1e-4 * pow(longest, 3))
         return false;
     struct affine result = affine_inverse(affine);
     affine_store(&result, inverse);
