@@ -1,4 +1,4 @@
-/* FBX, COLLADA and the rest, through Assimp's C interface. */
+/* The formats that have no reader of their own, through Assimp's C interface. */
 #include "datasets/formats/assimp/assimp_import.h"
 
 #include "datasets/formats/scene/scene.h"
@@ -282,7 +282,6 @@ static bool add_clip(struct import *import, const struct aiAnimation *clip, stru
 static const struct aiScene *load(const char *path)
 {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, 0);
     /* Else a file with no mesh gains one made of its bones. */
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);

@@ -56,3 +56,7 @@ all_right() {
 @test "glTF" {
     all_right gltf-
 }
+
+@test "FBX" {
+    all_right fbx-
+}
