@@ -22,11 +22,12 @@ formats_dependencies = [portable_formats_dep, support_dep]
 model_sources = files('no_importers.c')
 model_dependencies = []
 if get_option('importers')
-  model_sources = files('model.c')
+  model_sources = files('model.c', 'model_glb.c', 'obj/obj_import.c', 'obj/obj_materials.c')
   subdir('scene')
   subdir('assimp')
   subdir('collada')
   subdir('fbx')
+  subdir('glb')
   subdir('gltf')
 endif
 formats_dep = declare_dependency(

@@ -10,11 +10,11 @@
  * Normals, tangents and UVs are NULL if no mesh has them. On failure both are left zeroed. */
 bool model_read(const char *path, struct rig *rig, struct model_notes *notes, struct error *error);
 
-/* Writes the glTF file `source` as the .glb file `output`, with whatever a repair changed between
- * `before`, the rig as loaded from `source` (normalised or not), and `after`: weights, inverse
- * binds, node transforms and the values of keys. The rest of the file is kept. The two rigs must
- * have the same vertices, joints, nodes and channels. Refuses a change that glTF cannot hold. */
-bool model_write_mended(const char *source, const struct rig *before, const struct rig *after,
-                        const char *output, struct error *error);
+/* Writes any rig as the .glb file `output`, whole or not at all, and warns of each thing that it
+ * cannot hold. `path` is what the rig's mesh was read from. If that is a model file, or the rig
+ * has a mesh_file, the output has its materials. Of a glTF file it has all that the rig leaves as
+ * it was. */
+bool model_write_glb(const char *path, const struct rig *rig, const char *output,
+                     warning_sink *warn, struct error *error);
 
 #endif

@@ -3,10 +3,11 @@
 
 static bool refuse(const char *path, struct error *error)
 {
-    return FAIL(error,
-                "%s: this build reads no model files; give a rig folder, or configure with "
-                "-Dimporters=true",
-                path);
+    return FAIL(
+        error,
+        "%s: this build reads and writes no model files; give a rig folder, or configure with "
+        "-Dimporters=true",
+        path);
 }
 
 bool model_read(const char *path, struct rig *rig, struct model_notes *notes, struct error *error)
@@ -16,9 +17,9 @@ bool model_read(const char *path, struct rig *rig, struct model_notes *notes, st
     return refuse(path, error);
 }
 
-bool model_write_mended(const char *source, const struct rig *before, const struct rig *after,
-                        const char *output, struct error *error)
+bool model_write_glb(const char *path, const struct rig *rig, const char *output,
+                     warning_sink *warn, struct error *error)
 {
-    (void)before, (void)after, (void)output;
-    return refuse(source, error);
+    (void)path, (void)rig, (void)warn;
+    return refuse(output, error);
 }

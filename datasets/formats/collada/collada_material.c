@@ -94,6 +94,7 @@ static void read_effect(struct collada_import *import, const xmlNode *profile,
             }
         }
     }
+    material_let_textures_replace(material);
 }
 
 int32_t collada_material(struct collada_import *import, const xmlNode *shown, const char *symbol)

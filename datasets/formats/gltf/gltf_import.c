@@ -21,6 +21,10 @@ static bool add_node(struct gltf_import *import, size_t index, int parent, struc
     copy_floats(from.translation.items, from.translation.count, node.translation);
     copy_floats(from.rotation.items, from.rotation.count, node.rotation);
     copy_floats(from.scale.items, from.scale.count, node.scale);
+    import->scene.unread |=
+        (member(from.json, "camera") ? UNREAD_CAMERAS : 0) |
+        (member(member(from.json, "extensions"), "KHR_lights_punctual") ? UNREAD_LIGHTS : 0) |
+        (member(from.json, "extras") ? UNREAD_EXTRAS : 0);
     import->node_numbers[index] = (uint32_t)import->scene.animation->node_count;
     return scene_add_node(&import->scene, node, scene_name(from.name, "node", index), error);
 }
@@ -199,6 +203,14 @@ static void warn_of_extensions(struct gltf_import *import)
     }
 }
 
+/* glTF is in metres, but a .glb that skinlab wrote of an FBX keeps that file's unit. */
+static float read_unit(const cJSON *json)
+{
+    float unit = (float)cJSON_GetNumberValue(
+        member(member(member(json, "asset"), "extras"), "metres_per_unit"));
+    return isnormal(unit) && unit > 0 ? unit : 1;
+}
+
 bool gltf_import(struct gltf_import *import, const char *path, GBytes *contents,
                  struct error *error)
 {
@@ -211,7 +223,8 @@ bool gltf_import(struct gltf_import *import, const char *path, GBytes *contents,
     scene_init(&import->scene, document->animations.count);
     import->node_numbers = g_new0(uint32_t, document->nodes.count);
     import->morphs = g_new0(struct gltf_morphs, document->nodes.count);
-    import->scene.animation->metres_per_unit = 1;
+    import->scene.animation->metres_per_unit = read_unit(import->file.json);
+    import->scene.unread = member(import->file.json, "materials") ? UNREAD_MATERIALS : 0;
     g_ptr_array_set_size(import->skin_joints, (int)document->skins.count);
     warn_of_extensions(import);
     return add_nodes(import, document->nodes.count, error) && add_meshes(import, error) &&

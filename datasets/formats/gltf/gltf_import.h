@@ -31,6 +31,13 @@ bool gltf_import(struct gltf_import *import, const char *path, GBytes *contents,
                  struct error *error);
 void gltf_import_clear(struct gltf_import *import);
 
+/* Of one of the scene's parts, which may have been arranged. */
+static inline struct gltf_origin gltf_origin_of(const struct gltf_import *import, size_t part)
+{
+    return g_array_index(import->origins, struct gltf_origin,
+                         g_array_index(import->scene.parts, struct part, part).origin);
+}
+
 /* Adds the primitive as a part. Its skin's joints must have been added. */
 bool gltf_import_primitive(struct gltf_import *import, struct gltf_origin origin,
                            struct error *error);

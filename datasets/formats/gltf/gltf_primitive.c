@@ -151,6 +151,8 @@ bool gltf_import_primitive(struct gltf_import *import, struct gltf_origin origin
         scene_warn(scene, "primitives without POSITION are left out");
         return true;
     }
+    scene->unread |= (attribute(origin, "COLOR_0") >= 0 ? UNREAD_COLOURS : 0) |
+                     (attribute(origin, "TEXCOORD_1") >= 0 ? UNREAD_UV_SETS : 0);
     size_t joint_sets = gltf_joint_sets(&primitive);
     if (gltf_needs_draco(&import->file, &primitive))
         primitive.mode = MODE_TRIANGLES; /* Draco gives a strip back as triangles */

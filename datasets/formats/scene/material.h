@@ -21,6 +21,9 @@ struct material {
 /* White, and with a copy of the name. */
 struct material material_create(const char *name);
 
+/* For formats in which a texture replaces a colour; here it multiplies it. */
+void material_let_textures_replace(struct material *material);
+
 /* Takes a struct material. */
 void material_clear(void *data);
 

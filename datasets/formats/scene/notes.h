@@ -17,6 +17,9 @@ struct model_mesh {
     size_t triangle_count;
 };
 
+/* The name without a primitive's number, for g_free. */
+char *model_mesh_stem(const struct model_mesh *mesh);
+
 /* What a file may show that neither the rig nor the materials hold. */
 enum unread {
     UNREAD_COLOURS = 1 << 0,  /* of vertices */
@@ -24,8 +27,14 @@ enum unread {
     UNREAD_TEXTURES = 1 << 2, /* of kinds that a material lacks */
     UNREAD_MATERIALS = 1 << 3,
     UNREAD_CAMERAS = 1 << 4,
-    UNREAD_LIGHTS = 1 << 5
+    UNREAD_LIGHTS = 1 << 5,
+    UNREAD_TEXTURE_PLACES = 1 << 6, /* offsets and scales */
+    UNREAD_MATERIAL_FILES = 1 << 7,
+    UNREAD_EXTRAS = 1 << 8
 };
+
+/* Such as "vertex colours and cameras". Interned. */
+const char *model_unread_text(unsigned unread);
 
 struct model_notes {
     unsigned unread;

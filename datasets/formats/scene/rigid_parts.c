@@ -131,7 +131,7 @@ static struct joint choose_joint(const struct scene *scene, struct placement anc
     return joint;
 }
 
-static void follow_joint(struct rig *mesh, uint16_t joint)
+void mesh_follow_joint(struct rig *mesh, uint16_t joint)
 {
     mesh->influence_offsets = g_new0(uint32_t, mesh->vertex_count + 1);
     mesh->influence_joints = g_new(uint16_t, mesh->vertex_count);
@@ -174,7 +174,7 @@ bool scene_attach_rigid_parts(struct scene *scene, struct error *error)
             return false;
         bind = affine_multiply(&bind, &relatives[part->node]);
         mesh_transform(&part->mesh, &bind);
-        follow_joint(&part->mesh, number);
+        mesh_follow_joint(&part->mesh, number);
     }
     return true;
 }

@@ -81,6 +81,9 @@ bool scene_attach_rigid_parts(struct scene *scene, struct error *error);
 /* Moves vertices, directions and morph targets, and keeps the triangles facing outwards. */
 void mesh_transform(struct rig *mesh, const struct affine *affine);
 
+/* Gives a mesh that has no arrays of influences one influence a vertex. */
+void mesh_follow_joint(struct rig *mesh, uint16_t joint);
+
 /* Takes the morphs of an arranged scene, and joins the targets of its parts. */
 bool scene_join_morphs(struct scene *scene, struct rig *rig, struct error *error);
 

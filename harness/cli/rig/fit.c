@@ -37,13 +37,13 @@ static bool fit(struct rig_command *command, const char *markers, const char *te
 {
     if (!markers)
         return FAIL(error, "say where the joints are, with --markers FILE");
-    if (has_extension(command->output, ".glb"))
-        return FAIL(error, "-o takes a folder: a new skeleton cannot go into a .glb file");
     struct rig template = {0}, result = {0};
     struct fit_report report;
     bool fitted = read_mesh(command, error) &&
                   rig_read(template_spec, 0, &template, cli_warn, error) &&
                   rig_fit(&command->rig, &template, markers, &result, &report, error) &&
+                  (!has_extension(command->output, ".glb") || /* which holds no other pose */
+                   animation_sample(result.animation, NULL, 0, result.pose, error)) &&
                   rig_command_write(command, &result, error);
     if (fitted)
         print_report(command, &result, report);

@@ -14,16 +14,13 @@ bool has_extension(const char *path, const char *extension)
     return g_str_has_suffix(lower, extension);
 }
 
-static void check_output(const char *input, const char *output)
+static void check_output(const char *output)
 {
     if (!output)
         exit(cli_error("say where the result goes, with -o DIR"));
     if (has_extension(output, ".gltf") || has_extension(output, ".fbx") ||
         has_extension(output, ".obj"))
-        exit(cli_error("-o takes a folder or, for a glTF input, a .glb file; not %s", output));
-    if (has_extension(output, ".glb") && !g_file_test(input, G_FILE_TEST_IS_REGULAR) &&
-        !has_extension(input, ".glb") && !has_extension(input, ".gltf"))
-        exit(cli_error("-o %s needs a glTF file as the input; give a folder instead", output));
+        exit(cli_error("-o takes a folder or a .glb file; not %s", output));
     struct error error;
     if (!(has_extension(output, ".glb") ? output_check : rig_folder_claim)(output, &error))
         exit(cli_error("%s", error.message));
@@ -41,7 +38,7 @@ void rig_command_parse(struct rig_command *command, struct usage usage, unsigned
                                         0,
                                         G_OPTION_ARG_FILENAME,
                                         &command->output,
-                                        "The rig folder to write or, from glTF, a .glb file",
+                                        "The rig folder, or the .glb file, to write",
                                         "DIR"};
     gboolean keep_apart = false, all_twins = false;
     if (takes & TAKES_TOUCH_RULE) {
@@ -70,7 +67,7 @@ void rig_command_parse(struct rig_command *command, struct usage usage, unsigned
     command->input_count = (size_t)argc - 1;
     command->input = argv[1];
     if (takes & TAKES_OUTPUT)
-        check_output(command->input, command->output);
+        check_output(command->output);
 }
 
 static bool read_model(struct rig_command *command, struct error *error)
@@ -109,7 +106,7 @@ bool rig_command_write(const struct rig_command *command, const struct rig *resu
                        struct error *error)
 {
     return has_extension(command->output, ".glb")
-               ? model_write_mended(command->input, &command->rig, result, command->output, error)
+               ? model_write_glb(command->input, result, command->output, cli_warn, error)
                : rig_folder_write(command->output, result, error);
 }
 

@@ -4,11 +4,14 @@
 #include "rigging/blend.h"
 #include "rigging/twins.h"
 
-/* NULL if there are none. */
+/* NULL if there are none, or just one: a .glb with no weights yet has them all on its root. */
 static bool *weighted_joints(const struct rig *rig)
 {
     g_autofree bool *used = joints_in_use(rig);
-    return memchr(used, true, rig->joint_count) ? g_steal_pointer(&used) : NULL;
+    size_t count = 0;
+    for (size_t joint = 0; joint < rig->joint_count; joint++)
+        count += used[joint];
+    return count > 1 ? g_steal_pointer(&used) : NULL;
 }
 
 struct figure *figure_create(const struct rig *rig, const uint32_t *groups, const bool *joints,

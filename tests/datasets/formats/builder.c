@@ -2,7 +2,7 @@
 
 #include "datasets/animate/poses.h"
 #include "datasets/animate/reference.h"
-#include "datasets/formats/gltf/glb_writer.h"
+#include "datasets/formats/glb/glb_writer.h"
 #include "datasets/weights.h"
 
 #include <glib/gstdio.h>
@@ -143,10 +143,22 @@ void reload(struct sample *sample)
     load(sample, "arm.glb");
 }
 
+char write_warnings[4096];
+
+G_GNUC_PRINTF(1, 2) static void note_warning(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t used = strlen(write_warnings);
+    g_vsnprintf(write_warnings + used, sizeof write_warnings - used, format, arguments);
+    va_end(arguments);
+}
+
 void write_back(struct sample *sample, struct rig *after, struct gltf_file *file)
 {
+    *write_warnings = 0;
     struct error error;
-    if (!model_write_mended("arm.glb", &sample->rig, after, "out.glb", &error))
+    if (!model_write_glb("arm.glb", after, "out.glb", note_warning, &error))
         assert_string_equal(error.message, "no error");
     rig_free(after);
     load(sample, "out.glb");

@@ -57,6 +57,7 @@ void reload(struct sample *sample);
 /* Writes arm.glb back with the change to `after`, which it frees. Leaves the output in sample->rig,
  * and in `file` if that is given. */
 void write_back(struct sample *sample, struct rig *after, struct gltf_file *file);
+extern char write_warnings[4096]; /* of the latest write_back */
 
 /* These take a part of the message. */
 void assert_contains(const char *text, const char *part);

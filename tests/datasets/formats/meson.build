@@ -4,7 +4,7 @@ endif
 
 dependencies = [test_dep, formats_dep, model_dependencies]
 builder = static_library('builder', 'builder.c', dependencies: dependencies)
-foreach name : ['animation', 'collada', 'gltf_bad', 'gltf_compression', 'gltf_mend', 'gltf_morphs', 'gltf_valid']
+foreach name : ['animation', 'collada', 'glb_mend', 'gltf_bad', 'gltf_compression', 'gltf_morphs', 'gltf_valid']
   test('formats/' + name,
     executable(name, name + '.c', link_with: builder, dependencies: dependencies),
     kwargs: test_options)

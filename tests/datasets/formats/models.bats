@@ -112,8 +112,8 @@ converts_as_it_poses() {
     contains "$output" 'not well-formed XML, or cut short'
     run -2 skinlab convert "$ARM"
     contains "$output" '-o DIR'
-    run -2 skinlab convert "$ARM" -o arm.glb
-    [[ ! -e rig && ! -e arm.glb ]]
+    run -2 skinlab convert "$ARM" -o arm.gltf
+    [[ ! -e rig && ! -e arm.gltf ]]
 }
 
 @test "a file that crashes Assimp is an error, and the old output stays" {
@@ -153,8 +153,6 @@ END
     skinlab pose mended.glb --time 0.6 -o mended.obj
     same_mesh expected.obj mended.obj
     grep -q '"materials":\[{"name":"skin"}\]' mended.glb
-    run -2 skinlab rig weld "$ARM" -o arm.glb
-    contains "$output" 'only a glTF file can be written back'
 }
 
 @test "the real glTF models pose as three.js poses them" {

@@ -18,6 +18,22 @@ export function gltfLoader() {
     });
 }
 
+// three.js skins with the first four weights, scaled to sum to 1. Here it is given each four in turn.
+THREE.SkinnedMesh.prototype.normalizeSkinWeights = () => {};
+const applyFour = THREE.SkinnedMesh.prototype.applyBoneTransform;
+THREE.SkinnedMesh.prototype.applyBoneTransform = function (vertex, point) {
+    const all = this.geometry.attributes, {skinIndex, skinWeight} = all, sum = new THREE.Vector3();
+    const toWorld = this.bindMatrixInverse.clone().invert();
+    let total = 0;
+    for (let set = 1; all.skinWeight; set++) {
+        sum.add(applyFour.call(this, vertex, point.clone()).applyMatrix4(toWorld));
+        total += new THREE.Vector4().fromBufferAttribute(all.skinWeight, vertex).manhattanLength();
+        [all.skinIndex, all.skinWeight] = [all[`joints_${set}`], all[`weights_${set}`]];
+    }
+    Object.assign(all, {skinIndex, skinWeight});
+    return point.copy(sum.divideScalar(total)).applyMatrix4(this.bindMatrixInverse);
+};
+
 // Every vertex in world space. No clip is the rest pose.
 export function pose(scene, clip, time) {
     const mixer = new THREE.AnimationMixer(scene), points = [];

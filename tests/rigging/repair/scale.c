@@ -245,7 +245,7 @@ static void no_scale_or_mirror_changes_a_frame_of_real_clips(void **state)
 static struct rig through_glb(const char *source, struct rig before, struct rig after,
                               const char *path)
 {
-    if (!model_write_mended(source, &before, &after, path, &error))
+    if (!model_write_glb(source, &after, path, ignore_warning, &error))
         fail_msg("%s", error.message);
     rig_free(&before);
     rig_free(&after);

@@ -10,13 +10,15 @@ static struct rig start_repair(struct sample *sample)
     return after;
 }
 
-static void assert_not_written(struct sample *sample, struct rig *after, const char *cause)
+/* The file cannot hold the change as it is, and its nodes and meshes are made anew. */
+static void assert_rebuilt(struct sample *sample, struct rig *after, const char *cause)
 {
-    struct error error;
-    assert_false(model_write_mended("arm.glb", &sample->rig, after, "out.glb", &error));
-    assert_contains(error.message, cause);
-    assert_false(g_file_test("out.glb", G_FILE_TEST_EXISTS));
-    rig_free(after);
+    struct rig expected = posed(after, "bend", 0.7);
+    write_back(sample, after, NULL);
+    assert_contains(write_warnings, cause);
+    assert_posed(&sample->rig, "bend", 0.7, expected.positions,
+                 expected.vertex_count * sizeof(float[3]));
+    rig_free(&expected);
 }
 
 static void add_node_with_mesh(struct sample *sample, const char *attributes, const char *skin)
@@ -113,7 +115,7 @@ static void writes_nodes_keys_and_inverse_binds(void **state)
     gltf_close(&file);
 }
 
-static void refuses_weights_that_gltf_cannot_hold(void **state)
+static void rebuilds_for_weights_that_the_file_cannot_hold(void **state)
 {
     struct sample *sample = *state;
     set(sample, "/skins/-", "{'joints':[0,1]}");
@@ -125,27 +127,27 @@ static void refuses_weights_that_gltf_cannot_hold(void **state)
         set(sample, "/nodes/3", "%s", nodes[i][0]);
         struct rig after = start_repair(sample);
         after.influence_joints[4] = 1;
-        assert_not_written(sample, &after, nodes[i][1]);
+        assert_rebuilt(sample, &after, nodes[i][1]);
     }
 }
 
-static void refuses_to_leave_an_extension_behind(void **state)
+static void names_an_extension_that_is_left_behind(void **state)
 {
     struct sample *sample = *state;
     set(sample, "/extensionsUsed", "['KHR_animation_pointer']");
     struct rig after = remove_scale(sample);
-    assert_not_written(sample, &after, "KHR_animation_pointer may depend on");
+    assert_rebuilt(sample, &after, "leaves out the extension KHR_animation_pointer");
 }
 
-static void refuses_to_lose_an_image_or_a_moved_vertex(void **state)
+static void writes_a_moved_vertex_and_names_a_missing_image(void **state)
 {
     struct sample *sample = *state;
     struct rig after = start_repair(sample);
     after.positions[0] = 1;
-    assert_not_written(sample, &after, "changed its vertices");
+    assert_rebuilt(sample, &after, "");
     set(sample, "/images", "[{'uri':'gone.png'}]");
     after = start_repair(sample);
-    assert_not_written(sample, &after, "images[0]: uri 'gone.png': No such file");
+    assert_rebuilt(sample, &after, "stays a link: uri 'gone.png': No such file");
 }
 
 int main(void)
@@ -154,9 +156,9 @@ int main(void)
         SAMPLE_TEST(keeps_everything_else_and_embeds_external_files),
         SAMPLE_TEST(adds_a_joint_of_another_skin),
         SAMPLE_TEST(writes_nodes_keys_and_inverse_binds),
-        SAMPLE_TEST(refuses_weights_that_gltf_cannot_hold),
-        SAMPLE_TEST(refuses_to_leave_an_extension_behind),
-        SAMPLE_TEST(refuses_to_lose_an_image_or_a_moved_vertex),
+        SAMPLE_TEST(rebuilds_for_weights_that_the_file_cannot_hold),
+        SAMPLE_TEST(names_an_extension_that_is_left_behind),
+        SAMPLE_TEST(writes_a_moved_vertex_and_names_a_missing_image),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
