@@ -1,6 +1,7 @@
 #include "datasets/dataset.h"
 
 #include "datasets/animate/morphing.h"
+#include "datasets/clips/borrow.h"
 #include "datasets/directions.h"
 #include "datasets/formats/model.h"
 #include "datasets/formats/rig_folder.h"
@@ -85,6 +86,26 @@ static bool read_source(const struct spec *spec, unsigned flags, struct rig *rig
                                  rig_check_has_mesh(rig, spec->path, error);
 }
 
+static bool add_clips(struct rig *rig, char *const *paths, unsigned flags, warning_sink *warn,
+                      struct error *error)
+{
+    bool added = true;
+    for (size_t place = 0; added && paths && *paths; paths++) {
+        if (!g_file_test(*paths, G_FILE_TEST_EXISTS))
+            return FAIL(error, "--clips %s: %s", *paths, strerror(errno));
+        struct rig file = {0};
+        added = read_path(*paths, flags | READ_WITHOUT_WEIGHTS, &file, warn, error) &&
+                rig_borrow_clips(rig, &file, *paths, &place, warn, error);
+        rig_free(&file);
+    }
+    return added;
+}
+
+bool rig_add_clips(struct rig *rig, char *const *paths, warning_sink *warn, struct error *error)
+{
+    return add_clips(rig, paths, 0, warn, error);
+}
+
 static bool finish(struct spec *spec, struct rig *rig, bool succeeded)
 {
     g_free(spec->path);
@@ -112,7 +133,8 @@ static bool prepare_source(struct spec *spec, struct dataset_options options, un
     spec->request.parts = (normals ? GENERATE_NORMALS : 0) | (tangents ? GENERATE_TANGENTS : 0);
     if (!options.morphs)
         spec->request.values[GENERATE_MORPHS] = 0;
-    if (!read_source(spec, flags, rig, warn, error) || !rig_morph_at(rig, NULL, 0, error) ||
+    if (!read_source(spec, flags, rig, warn, error) ||
+        !add_clips(rig, options.clips, flags, warn, error) || !rig_morph_at(rig, NULL, 0, error) ||
         (normals && !rig_derive_normals(rig, error)) ||
         (tangents && !rig_derive_tangents(rig, error)) ||
         (options.uvs && !rig_derive_uvs(rig, error)) ||

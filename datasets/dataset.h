@@ -11,7 +11,12 @@ enum { READ_WITHOUT_WEIGHTS = 1 << 0 /* a folder may lack weights.json */ };
 bool rig_read(const char *text, unsigned flags, struct rig *rig, warning_sink *warn,
               struct error *error);
 
+/* Gives the rig the clips of these files, in their order and ahead of its own. The list ends in
+ * NULL, or is NULL. */
+bool rig_add_clips(struct rig *rig, char *const *paths, warning_sink *warn, struct error *error);
+
 struct dataset_options {
+    char *const *clips; /* for rig_add_clips */
     skinlab_outputs outputs;
     enum vertex_order order;
     bool uvs;

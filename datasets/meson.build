@@ -25,7 +25,9 @@ endif
 if with_harness
   datasets_dependencies = [generate_dep, formats_dep]
   datasets_dep = declare_dependency(
-    link_with: static_library('datasets', 'dataset.c', 'spec.c', dependencies: datasets_dependencies),
+    link_with: static_library('datasets',
+      'clips/borrow.c', 'clips/conversion.c', 'clips/match.c', 'dataset.c', 'spec.c',
+      dependencies: datasets_dependencies),
     dependencies: datasets_dependencies,
   )
 endif

@@ -39,6 +39,25 @@ void columns_cell(struct columns *columns, const char *format, ...)
     scols_line_set_data(columns->line, column, text_visible(text));
 }
 
+void columns_row(struct columns *columns, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    size_t width = scols_table_get_ncols(columns->table), left = width - columns->cells % width;
+    g_auto(GStrv) cells = g_strsplit(text, "\t", (int)left);
+    for (size_t i = 0, given = g_strv_length(cells); i < left; i++)
+        columns_cell(columns, "%s", i < given ? cells[i] : "");
+}
+
+void columns_print_apart(struct columns *columns, FILE *stream)
+{
+    if (columns->cells)
+        fputc('\n', stream);
+    columns_print(columns, "", stream);
+}
+
 void columns_print(struct columns *columns, const char *indent, FILE *stream)
 {
     g_autofree char *text = NULL;

@@ -14,7 +14,14 @@ struct columns *columns_create(const char *headings);
 /* Fills the next cell, row by row. Any text is safe: it goes through text_visible. */
 G_GNUC_PRINTF(2, 3) void columns_cell(struct columns *columns, const char *format, ...);
 
+/* Fills the rest of a row from text with a tab between cells. The last cell takes all that is left,
+ * so a user's text, which may hold tabs, goes there or through columns_cell. */
+G_GNUC_PRINTF(2, 3) void columns_row(struct columns *columns, const char *format, ...);
+
 /* Prints the table with `indent` before each line, and frees it. With no rows, prints nothing. */
 void columns_print(struct columns *columns, const char *indent, FILE *stream);
+
+/* The same with no indent, after an empty line. */
+void columns_print_apart(struct columns *columns, FILE *stream);
 
 #endif

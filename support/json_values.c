@@ -151,6 +151,19 @@ void json_print_floats(FILE *stream, const float *numbers, size_t count)
     fputc(']', stream);
 }
 
+void json_print_float_member(FILE *stream, const char *key, float number)
+{
+    char text[NUMBER_MAX_LENGTH + 1];
+    *number_format_float(text, number) = 0;
+    fprintf(stream, ", \"%s\": %s", key, text);
+}
+
+void json_print_list_member(FILE *stream, const char *key, const float *numbers, size_t count)
+{
+    fprintf(stream, ", \"%s\": ", key);
+    json_print_floats(stream, numbers, count);
+}
+
 bool json_print_string(FILE *stream, const char *string, struct error *error)
 {
     cJSON *value = cJSON_CreateStringReference(string);

@@ -40,6 +40,9 @@ bool json_matrix(const cJSON *list, float matrix[16], struct error *error);
 
 /* cJSON would print a float with the 17 digits of a double. */
 void json_print_floats(FILE *stream, const float *numbers, size_t count);
+/* These print a comma and the key first. */
+void json_print_float_member(FILE *stream, const char *key, float number);
+void json_print_list_member(FILE *stream, const char *key, const float *numbers, size_t count);
 bool json_print_string(FILE *stream, const char *string, struct error *error);
 
 #endif

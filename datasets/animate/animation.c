@@ -2,6 +2,7 @@
  * same way everywhere; sin and acos differ between C libraries in the last bit. */
 #include "datasets/animate/animation.h"
 
+#include "datasets/animate/dual_quaternion.h"
 #include "support/array.h"
 
 #include <math.h>
@@ -134,17 +135,48 @@ static struct affine local_transform(const struct node *node, struct local *loca
     return affine_multiply(&matrix, &composed);
 }
 
+static struct local local_at_rest(const struct node *node)
+{
+    struct local local = {0};
+    widen(node->translation, 3, local.parts[CHANNEL_TRANSLATION]);
+    widen(node->rotation, 4, local.parts[CHANNEL_ROTATION]);
+    widen(node->scale, 3, local.parts[CHANNEL_SCALE]);
+    return local;
+}
+
+bool node_has_matrix(const struct node *node)
+{
+    for (int i = 0; i < 16; i++)
+        if (node->matrix[i] != (i % 5 == 0))
+            return true;
+    return false;
+}
+
+struct node node_in_parts(const struct node *node)
+{
+    if (!node_has_matrix(node))
+        return *node;
+    struct local rest = local_at_rest(node);
+    struct affine local = local_transform(node, &rest);
+    double scale[3];
+    struct affine rigid = affine_without_scale(&local, scale);
+    struct dual_quaternion turn = dual_quaternion_from_rigid(&rigid);
+    struct node parts = node_identity(node->parent);
+    vector_store(local.columns[3], parts.translation);
+    vector_store(scale, parts.scale);
+    for (int k = 0; k < 4; k++)
+        parts.rotation[k] = (float)turn.real[k];
+    return parts;
+}
+
 bool animation_sample_nodes(const struct animation *animation, const struct clip *clip, double time,
                             struct affine *globals, struct error *error)
 {
     struct local *locals = calloc(animation->node_count + 1, sizeof *locals);
     if (!locals)
         return FAIL(error, "out of memory for %zu nodes", animation->node_count);
-    for (size_t i = 0; i < animation->node_count; i++) {
-        widen(animation->nodes[i].translation, 3, locals[i].parts[CHANNEL_TRANSLATION]);
-        widen(animation->nodes[i].rotation, 4, locals[i].parts[CHANNEL_ROTATION]);
-        widen(animation->nodes[i].scale, 3, locals[i].parts[CHANNEL_SCALE]);
-    }
+    for (size_t i = 0; i < animation->node_count; i++)
+        locals[i] = local_at_rest(&animation->nodes[i]);
     for (size_t i = 0; clip && i < clip->channel_count; i++) {
         const struct channel *channel = &clip->channels[i];
         if (channel->key_count)

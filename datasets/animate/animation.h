@@ -74,6 +74,12 @@ const struct clip *animation_find_clip(const struct animation *animation, const 
 /* A node that leaves its parent's transform as it is. */
 struct node node_identity(int32_t parent);
 
+/* Whether `matrix` is other than the identity. */
+bool node_has_matrix(const struct node *node);
+
+/* The same transform without a matrix, and without any shear that the matrix had. */
+struct node node_in_parts(const struct node *node);
+
 /* The floats in one value, and in all of `values`. */
 size_t channel_width(const struct channel *channel);
 size_t channel_value_count(const struct channel *channel);

@@ -3,6 +3,7 @@ portable_formats_dependencies = [rig_dep, portable_support_dep]
 portable_formats_dep = declare_dependency(
   link_with: static_library('portable_formats',
     'json/joints_json.c',
+    'json/morphs_json.c',
     'json/rig_json.c',
     'json/weights_json.c',
     'obj/obj.c',

@@ -21,7 +21,7 @@ int command_convert(int argc, char **argv)
     };
     cli_parse(
         &(struct usage){
-            "RIG [--clip C] [--time S] -o DIR",
+            "RIG [--clips FILE] [--clip C] [--time S] -o DIR",
             "Write any rig as a rig folder or a .glb file, with all its clips. --clip and --time "
             "choose the pose in a folder's pose.json.",
             1, 1, flags, clip_flags},

@@ -3,9 +3,12 @@
 #include "datasets/statistics.h"
 #include "datasets/weights.h"
 #include "harness/cli/cli.h"
+#include "harness/cli/clip_flags.h"
 #include "harness/cli/commands.h"
+#include "support/columns.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 struct info {
     struct rig rig;
@@ -64,6 +67,39 @@ static void add_influences(cJSON *json, const struct info *info)
         cJSON_AddItemToArray(counts, cJSON_CreateNumber((double)info->vertices_by_count[i]));
 }
 
+/* The most vertices that one of a morph's targets moves, and how many targets it has. */
+struct morph_size {
+    size_t vertices, targets;
+};
+
+static struct morph_size *morph_sizes(const struct morphs *morphs)
+{
+    struct morph_size *sizes = g_new0(struct morph_size, morphs->count);
+    for (size_t t = 0; t < morphs->target_count; t++) {
+        struct morph_size *size = &sizes[morphs->targets[t].morph];
+        size->vertices = MAX(size->vertices, morphs->targets[t].count);
+        size->targets++;
+    }
+    return sizes;
+}
+
+/* For a file of clips alone, which has no joints: the names of the nodes that its clips move. */
+static GPtrArray *moved_nodes(const struct rig *rig)
+{
+    GPtrArray *names = g_ptr_array_new();
+    const struct animation *animation = rig->animation;
+    if (rig->vertex_count)
+        return names;
+    g_autofree bool *moved = g_new0(bool, animation->node_count);
+    for (size_t c = 0; c < animation->clip_count; c++)
+        for (size_t i = 0; i < animation->clips[c].channel_count; i++)
+            moved[animation->clips[c].channels[i].node] = true;
+    for (size_t node = 0; node < animation->node_count; node++)
+        if (moved[node])
+            g_ptr_array_add(names, animation->node_names[node]);
+    return names;
+}
+
 static cJSON *info_json(const struct info *info)
 {
     const struct rig *rig = &info->rig;
@@ -94,25 +130,38 @@ static cJSON *info_json(const struct info *info)
         const struct clip *clip = &rig->animation->clips[i];
         cJSON *entry = add_entry(clips, clip->name);
         cJSON_AddNumberToObject(entry, "seconds", clip->duration);
-        add_count(entry, "channels", clip->channel_count);
+        add_count(entry, "channels", clip->channel_count + clip->morph_channel_count);
     }
+    cJSON *morphs = cJSON_AddArrayToObject(json, "morphs");
+    g_autofree struct morph_size *sizes = morph_sizes(&rig->morphs);
+    for (size_t i = 0; i < rig->morphs.count; i++) {
+        cJSON *entry = add_entry(morphs, rig->morphs.list[i].name);
+        cJSON_AddNumberToObject(entry, "weight", rig->morphs.list[i].weight);
+        add_count(entry, "targets", sizes[i].targets);
+        add_count(entry, "vertices", sizes[i].vertices);
+    }
+    g_autoptr(GPtrArray) moved = moved_nodes(rig);
+    cJSON *nodes = rig->vertex_count ? NULL : cJSON_AddArrayToObject(json, "moved_nodes");
+    for (guint i = 0; i < moved->len; i++)
+        add_entry(nodes, moved->pdata[i]);
     return json;
 }
 
-/* Names come last in a row, since they may be of any length. */
-static void end_row(const char *name)
+static const char *shown(const char *name)
 {
-    fputs("  ", stdout);
-    for (const char *c = name && *name ? name : "(no name)"; *c; c++)
-        putchar(g_ascii_iscntrl(*c) ? '?' : *c);
-    putchar('\n');
+    return name && *name ? name : "(no name)";
 }
 
 static void print_summary(const struct info *info)
 {
     const struct rig *rig = &info->rig;
-    printf("Vertices    %zu\nTriangles   %zu\nJoints      %zu\nClips       %zu\n",
-           rig->vertex_count, rig->triangle_count, rig->joint_count, clip_count(rig));
+    printf("Vertices    %zu\nTriangles   %zu\nJoints      %zu\nClips       %zu\nMorphs      %zu\n",
+           rig->vertex_count, rig->triangle_count, rig->joint_count, clip_count(rig),
+           rig->morphs.count);
+    if (!rig->vertex_count) {
+        puts("This file holds only clips. Give it with --clips to play them on a character.");
+        return;
+    }
     printf("Attributes  positions%s%s%s\n", rig->normals ? ", normals" : "",
            rig->tangents ? ", tangents" : "", rig->uvs ? ", UVs" : "");
     printf("Influences  mean %.2f, most %zu, %.1f joints per 16 consecutive vertices\n",
@@ -120,47 +169,63 @@ static void print_summary(const struct info *info)
            info->statistics.joints_per_16);
     printf("Weights     %zu vertices unweighted, %zu unnormalised\n", info->faults.unweighted,
            info->faults.unnormalised);
-    puts("\nInfluences  Vertices   Share");
+    struct columns *table = columns_create(">Influences\t>Vertices\t>Share");
     for (size_t i = 0; i <= info->statistics.most_influences; i++)
         if (info->vertices_by_count[i])
-            printf("%10zu %9zu %6.1f%%\n", i, info->vertices_by_count[i],
-                   100.0 * (double)info->vertices_by_count[i] / (double)rig->vertex_count);
+            columns_row(table, "%zu\t%zu\t%.1f%%", i, info->vertices_by_count[i],
+                        100.0 * (double)info->vertices_by_count[i] / (double)rig->vertex_count);
+    columns_print_apart(table, stdout);
 }
 
+/* Names come last in a row, since they may be of any length. */
 static void print_lists(const struct info *info)
 {
     const struct rig *rig = &info->rig;
-    puts("\n Mesh  Kind     Vertices  Triangles  Name");
+    struct columns *table = columns_create(">Mesh\tKind\t>Vertices\t>Triangles\tName");
     for (size_t i = 0; i < info->notes.mesh_count; i++) {
         const struct model_mesh *mesh = &info->notes.meshes[i];
-        printf("%5zu  %-7s %9zu %10zu", i, mesh->skinned ? "skinned" : "rigid", mesh->vertex_count,
-               mesh->triangle_count);
-        end_row(mesh->name);
+        columns_row(table, "%zu\t%s\t%zu\t%zu\t%s", i, mesh->skinned ? "skinned" : "rigid",
+                    mesh->vertex_count, mesh->triangle_count, shown(mesh->name));
     }
-    puts("\nJoint  Parent  Vertices  Name");
-    for (size_t i = 0; i < rig->joint_count; i++) {
-        printf("%5zu %7d %9zu", i, rig->parents ? rig->parents[i] : -1, info->vertices_by_joint[i]);
-        end_row(rig->joint_names ? rig->joint_names[i] : NULL);
-    }
-    if (clip_count(rig))
-        puts("\n Clip  Seconds  Channels  Name");
+    columns_print_apart(table, stdout);
+    table = columns_create(">Joint\t>Parent\t>Vertices\tName");
+    for (size_t i = 0; i < rig->joint_count; i++)
+        columns_row(table, "%zu\t%d\t%zu\t%s", i, rig->parents ? rig->parents[i] : -1,
+                    info->vertices_by_joint[i],
+                    shown(rig->joint_names ? rig->joint_names[i] : NULL));
+    columns_print_apart(table, stdout);
+    table = columns_create(">Morph\t>Weight\t>Targets\t>Vertices\tName");
+    g_autofree struct morph_size *sizes = morph_sizes(&rig->morphs);
+    for (size_t i = 0; i < rig->morphs.count; i++)
+        columns_row(table, "%zu\t%g\t%zu\t%zu\t%s", i, rig->morphs.list[i].weight, sizes[i].targets,
+                    sizes[i].vertices, shown(rig->morphs.list[i].name));
+    columns_print_apart(table, stdout);
+    table = columns_create(">Clip\t>Seconds\t>Channels\tName");
     for (size_t i = 0; i < clip_count(rig); i++) {
         const struct clip *clip = &rig->animation->clips[i];
-        printf("%5zu %8.3f %9zu", i, clip->duration, clip->channel_count);
-        end_row(clip->name);
+        columns_row(table, "%zu\t%.3f\t%zu\t%s", i, clip->duration,
+                    clip->channel_count + clip->morph_channel_count, shown(clip->name));
     }
+    columns_print_apart(table, stdout);
+    table = columns_create("Nodes that the clips move");
+    g_autoptr(GPtrArray) moved = moved_nodes(rig);
+    for (guint i = 0; i < moved->len; i++)
+        columns_cell(table, "%s", shown(moved->pdata[i]));
+    columns_print_apart(table, stdout);
 }
 
 int command_info(int argc, char **argv)
 {
     gboolean json = false;
-    const GOptionEntry flags[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL},
-                                  {0}};
-    cli_parse(&(struct usage){"RIG",
-                              "Lists the meshes, joints, clips and influence statistics of a model "
-                              "file, a rig folder or a generated rig.",
-                              1, 1, flags, NULL},
-              &argc, &argv);
+    const GOptionEntry flags[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL}, CLIPS_FLAG, {0}};
+    cli_parse(
+        &(struct usage){
+            "RIG",
+            "Lists the meshes, joints, morphs, clips and influence statistics of a model "
+            "file, a rig folder or a generated rig.",
+            1, 1, flags, NULL},
+        &argc, &argv);
     struct info info = {0};
     struct error error;
     bool is_model = g_file_test(argv[1], G_FILE_TEST_IS_REGULAR);
@@ -169,6 +234,9 @@ int command_info(int argc, char **argv)
         return cli_error("%s", error.message);
     for (size_t i = 0; i < info.notes.warning_count; i++)
         cli_warn("%s", info.notes.warnings[i]);
+    if (clip_files && !(rig_check_has_mesh(&info.rig, argv[1], &error) &&
+                        rig_add_clips(&info.rig, clip_files, cli_warn, &error)))
+        exit(cli_error("%s", error.message));
     struct model_mesh whole = {"mesh", true, 0, info.rig.vertex_count, info.rig.triangle_count};
     if (!is_model)
         info.notes = (struct model_notes){.mesh_count = 1, .meshes = &whole};

@@ -18,7 +18,7 @@ static bool write_from_template(const char *output, struct rig *rig, struct erro
 {
     struct obj_template template;
     struct output_file file;
-    rig_strip(rig, 0);
+    rig_strip(rig, RIG_DUAL_SHARES);
     bool written = obj_template_read(&template, rig->mesh_file, error) &&
                    (template.obj.counts[OBJ_POSITION] == rig->vertex_count ||
                     FAIL(error, "%s: the file changed while in use", rig->mesh_file)) &&
@@ -43,7 +43,7 @@ int command_pose(int argc, char **argv)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The OBJ file to write", "OUT.obj"},
         G_OPTION_ENTRY_NULL,
     };
-    cli_parse(&(struct usage){"RIG [--clip C] [--time S] -o OUT.obj",
+    cli_parse(&(struct usage){"RIG [--clips FILE] [--clip C] [--time S] -o OUT.obj",
                               "Write the posed mesh, in world space. With neither --clip nor "
                               "--time, the rig keeps its own pose.",
                               1, 1, flags, clip_flags},

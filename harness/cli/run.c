@@ -52,7 +52,7 @@ static bool has_sweep_flags(const struct selection *selection)
     return selection->scene;
 }
 
-/* Beside --repeat, --dataset and --plugin say where the recorded ones are now. */
+/* Beside --repeat, --dataset, --clips and --plugin say where the recorded ones are now. */
 static struct plan *recall_plan(struct run *run, const struct results *results, struct error *error)
 {
     char ***values = run->selection.values;
@@ -61,7 +61,7 @@ static struct plan *recall_plan(struct run *run, const struct results *results, 
         return NULL;
     }
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    const enum selection_flag path_flags[] = {SELECT_DATASET, SELECT_PLUGIN};
+    const enum selection_flag path_flags[] = {SELECT_DATASET, SELECT_CLIPS, SELECT_PLUGIN};
     for (size_t i = 0; i < G_N_ELEMENTS(path_flags); i++) {
         g_auto(GStrv) paths = g_steal_pointer(&values[path_flags[i]]);
         if (paths)

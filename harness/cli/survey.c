@@ -121,10 +121,11 @@ static bool selects_anything(const struct selection *selection)
 static bool check_sources(const struct group *group, GHashTable *checked, struct error *error)
 {
     for (guint i = 0; i < group->sources->len; i++) {
-        const char *spec = g_array_index(group->sources, struct source, i).spec;
+        const struct source *source = &g_array_index(group->sources, struct source, i);
         struct dataset_estimate estimate;
-        if (g_hash_table_add(checked, (void *)spec) &&
-            !dataset_estimate(spec, (struct dataset_options){0}, &estimate, error))
+        if (g_hash_table_add(checked, (void *)source->name) &&
+            !dataset_estimate(source->spec, (struct dataset_options){.clips = source->clips},
+                              &estimate, error))
             return false;
     }
     return true;

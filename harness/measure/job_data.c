@@ -5,6 +5,7 @@
 #include "datasets/dataset.h"
 #include "datasets/statistics.h"
 #include "datasets/weights.h"
+#include "support/text.h"
 
 /* Once meshes, poses and outputs take this share of the last cache level, the outputs no longer
  * stay there. `skinlab run --kernel auto --dataset humanoid --instances 25,50,100,200` shows the
@@ -39,6 +40,10 @@ static cJSON *describe(const struct part *part)
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "name", part->name);
     cJSON_AddStringToObject(json, "hash", hash);
+    if (part->rig.morphs.target_count) {
+        bare.morphs = part->rig.morphs;
+        cJSON_AddStringToObject(json, "morph_hash", phrase("%016" PRIx64, rig_hash(&bare)));
+    }
     cJSON_AddNumberToObject(json, "vertices", (double)statistics.vertices);
     cJSON_AddNumberToObject(json, "joints", (double)statistics.joints);
     cJSON_AddNumberToObject(json, "mean_influences", statistics.mean_influences);
@@ -91,7 +96,8 @@ static bool load_part(struct job_data *data, struct part *part, const struct sou
     struct rig *rig = &part->rig;
     part->name = source->name;
     collected_warnings = data->warnings;
-    struct dataset_options options = {.outputs = job->outputs, .morphs = job->morphs};
+    struct dataset_options options = {
+        .clips = source->clips, .outputs = job->outputs, .morphs = job->morphs};
     if (!dataset_load(source->spec, options, rig, collect_warning, error))
         return false;
     cJSON_AddItemToArray(data->datasets, describe(part));

@@ -5,6 +5,7 @@
 
 #include "datasets/dataset.h"
 #include "support/flag.h"
+#include "support/guard.h"
 #include "support/pool.h"
 
 static const char *intern_taken(char *text)
@@ -17,16 +18,19 @@ static const char *intern_taken(char *text)
 struct expansion {
     GPtrArray *groups;
     GHashTable *by_name; /* the groups */
-    GHashTable *owners;  /* from a dataset's name to the real path that has it, or "" */
+    GHashTable *owners;  /* from a dataset's name to the clips and the real path that have it */
 };
 
-/* Two rigs with one base name stay apart: the second is "NAME#2". */
-static const char *name_source(struct expansion *expansion, const char *spec)
+/* Two rigs with one base name stay apart, as does one rig under other clips: the second is
+ * "NAME#2". */
+static const char *name_source(struct expansion *expansion, const char *spec, char **clips)
 {
     g_autofree char *path = dataset_path(spec), *raw = dataset_name(spec);
     g_autofree char *base = g_utf8_make_valid(raw, -1);
     g_autofree char *real = path ? realpath(path, NULL) : NULL;
-    const char *place = g_intern_string(real ? real : ""), *name = g_intern_string(base), *owner;
+    g_autofree char *files = clips ? g_strjoinv("\n", clips) : g_strdup("");
+    const char *place = intern_taken(g_strjoin("\n", files, real, NULL));
+    const char *name = g_intern_string(base), *owner;
     for (int n = 2; (owner = g_hash_table_lookup(expansion->owners, name)) && owner != place; n++)
         name = intern_taken(g_strdup_printf("%s#%d", base, n));
     g_hash_table_insert(expansion->owners, (void *)name, (void *)place);
@@ -37,12 +41,17 @@ static GArray *sweep_sources(struct expansion *expansion, const struct selection
                              struct error *error)
 {
     g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(struct source));
+    char **clips = sweep->values[SELECT_CLIPS];
+    for (char **path = clips; path && *path; path++)
+        if (!guard_input(*path, error))
+            return NULL;
     for (char **typed = sweep->values[SELECT_DATASET]; *typed; typed++) {
         g_auto(GStrv) specs = dataset_expand(*typed, error);
         if (!specs)
             return NULL;
         for (char **spec = specs; *spec; spec++) {
-            struct source source = {g_intern_string(*spec), name_source(expansion, *spec)};
+            struct source source = {g_intern_string(*spec), name_source(expansion, *spec, clips),
+                                    clips};
             g_array_append_val(sources, source);
         }
     }

@@ -7,10 +7,10 @@
 #include "harness/plan/catalogue.h"
 #include "harness/plan/plan.h"
 
-/* Both are interned. */
 struct source {
-    const char *spec; /* for dataset_load */
+    const char *spec; /* for dataset_load; interned, like the next */
     const char *name;
+    char *const *clips; /* the plan's, for dataset_options */
 };
 
 struct group {

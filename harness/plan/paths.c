@@ -94,6 +94,7 @@ struct plan *plan_recall(const cJSON *record, const char *const *places, struct 
     if (*places)
         error_set(error, "it records no file or folder with the base name of '%s'", *places);
     else if (missing)
-        error_set(error, "cannot find '%s': give its path with --dataset or --plugin", missing);
+        error_set(error, "cannot find '%s': give its path with --dataset, --clips or --plugin",
+                  missing);
     return *places || missing ? NULL : g_steal_pointer(&plan);
 }

@@ -325,15 +325,21 @@ static void map_spec(char **spec, char *(*map)(const char *path, void *context),
     *spec = g_string_free(changed, FALSE);
 }
 
+static void map_list(char **paths, char *(*map)(const char *path, void *context), void *context)
+{
+    for (; paths && *paths; paths++) {
+        g_autofree char *path = *paths;
+        *paths = map(path, context);
+    }
+}
+
 void plan_map_paths(struct plan *plan, char *(*map)(const char *path, void *context), void *context)
 {
-    for (char **plugin = plan->plugins; *plugin; plugin++) {
-        g_autofree char *path = *plugin;
-        *plugin = map(path, context);
-    }
+    map_list(plan->plugins, map, context);
     for (guint i = 0; i < plan->sweeps->len; i++) {
         const struct selection *sweep = plan->sweeps->pdata[i];
         for (char **spec = sweep->values[SELECT_DATASET]; *spec; spec++)
             map_spec(spec, map, context);
+        map_list(sweep->values[SELECT_CLIPS], map, context);
     }
 }

@@ -31,8 +31,8 @@ bool plan_override(struct plan *plan, const struct selection *selection, struct 
 struct plan *plan_from_json(const cJSON *json, const char *folder, struct error *error);
 cJSON *plan_to_json(const struct plan *plan);
 
-/* Replaces the path of each plugin, rig folder and model file, also inside `tile:`, by what `map`
- * returns, from g_malloc. */
+/* Replaces the path of each plugin, rig folder, model file and file of clips, also inside `tile:`,
+ * by what `map` returns, from g_malloc. */
 void plan_map_paths(struct plan *plan, char *(*map)(const char *path, void *context),
                     void *context);
 

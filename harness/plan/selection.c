@@ -9,6 +9,7 @@ static const struct flag {
     [SELECT_DATASET] =
         {"dataset", "SPEC",
          "A rig folder, a model file, or as humanoid:vertices=1k..16M; one per flag"},
+    [SELECT_CLIPS] = {"clips", "FILE", "Pose the datasets by this file's clips; one per flag"},
     [SELECT_THREADS] = {"threads", "LIST",
                         "Counts, max, or as 1..max; by default 1, and max for threaded"},
     [SELECT_PLUGIN] = {"plugin", "FILE", "A shared object with more kernels; one per flag"},

@@ -10,6 +10,7 @@ enum selection_flag {
     /* Each sweep of a plan has its own. */
     SELECT_KERNEL,
     SELECT_DATASET,
+    SELECT_CLIPS,
     SELECT_AXES, /* and on, a flag for each axis */
     SELECT_THREADS = SELECT_AXES + AXIS_COUNT,
     /* One for the whole plan. */

@@ -32,8 +32,9 @@ bool results_check_datasets(const struct results *results, const cJSON *datasets
         if (!name)
             return FAIL(error, "an entry of context.skinlab.datasets has no name");
         g_autofree char *what = g_strdup_printf("the hash of dataset %s", name);
-        if (!check_same(what, member(results_dataset(results, name), "hash"),
-                        member(dataset, "hash"), error))
+        const cJSON *known = results_dataset(results, name);
+        if (!check_same(what, member(known, "hash"), member(dataset, "hash"), error) ||
+            !check_same(what, member(known, "morph_hash"), member(dataset, "morph_hash"), error))
             return false;
     }
     return true;
@@ -100,6 +101,12 @@ static bool reaches_as_far(const cJSON *limits, const cJSON *known)
            cJSON_GetArraySize(member(known, "bandwidth"));
 }
 
+/* Only a job with morphs loads the targets, and so knows their hash. */
+static bool adds_morphs(const cJSON *dataset, const cJSON *known)
+{
+    return member(dataset, "morph_hash") && !member(known, "morph_hash");
+}
+
 static void adopt_missing(cJSON *ours, const cJSON *theirs)
 {
     const cJSON *item;
@@ -114,7 +121,7 @@ static void merge_context(struct results *into, const struct results *from)
     cJSON *ours = results_info(into, "");
     const cJSON *theirs = results_info(from, "");
     unite(member(ours, "datasets"), member(theirs, "datasets"), (const char *[]){"name", NULL},
-          NULL);
+          adds_morphs);
     unite(member(ours, "placements"), member(theirs, "placements"), (const char *[]){NULL}, NULL);
     unite(member(ours, "limits"), member(theirs, "limits"),
           (const char *[]){"workers", "pin", NULL}, reaches_as_far);

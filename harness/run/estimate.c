@@ -15,15 +15,18 @@
 #define SKIN_SECONDS_PER_VERTEX 15e-9
 #define MIN_TIME_OVERSHOOT 1.5
 
-static const struct dataset_estimate *estimate_source(const char *spec, const struct job *job,
-                                                      GHashTable *known, struct error *error)
+static const struct dataset_estimate *estimate_source(const struct source *source,
+                                                      const struct job *job, GHashTable *known,
+                                                      struct error *error)
 {
     g_autofree char *key =
-        g_strdup_printf("%d %d %u %s", job->outputs, job->order, job->morphs, spec);
+        g_strdup_printf("%d %d %u %s", job->outputs, job->order, job->morphs, source->name);
     struct dataset_estimate *found = g_hash_table_lookup(known, key), fresh;
-    struct dataset_options options = {
-        .outputs = job->outputs, .order = job->order, .morphs = job->morphs};
-    if (!found && dataset_estimate(spec, options, &fresh, error)) {
+    struct dataset_options options = {.clips = source->clips,
+                                      .outputs = job->outputs,
+                                      .order = job->order,
+                                      .morphs = job->morphs};
+    if (!found && dataset_estimate(source->spec, options, &fresh, error)) {
         found = g_memdup2(&fresh, sizeof fresh);
         g_hash_table_insert(known, g_steal_pointer(&key), found);
     }
@@ -39,8 +42,8 @@ bool estimate_group(const struct group *group, const struct plan *plan, size_t c
     double running = 0, loading = 0;
     *estimate = (struct estimate){0};
     for (guint i = 0; i < group->sources->len; i++) {
-        const struct dataset_estimate *dataset = estimate_source(
-            g_array_index(group->sources, struct source, i).spec, job, known, error);
+        const struct dataset_estimate *dataset =
+            estimate_source(&g_array_index(group->sources, struct source, i), job, known, error);
         if (!dataset)
             return false;
         size_t vertices = dataset->size.vertices;

@@ -92,3 +92,71 @@ strip=$SOURCE_DIR/tests/datasets/fixtures/format1
     run -2 skinlab generate tube:vertices=9 -o file
     contains "$output" "this is a file"
 }
+
+@test "a folder of format 2 gives its morphs, with their in-between shapes" {
+    local arm=$SOURCE_DIR/tests/datasets/fixtures/format2
+    skinlab pose "$arm" --clip point --time 0.75 -o posed.obj
+    [[ $(grep '^v ' posed.obj | tail -n 2) == $'v 5 2.5 0\nv 3 2 1.5' ]]
+    skinlab info "$arm" --json | jq -e '.morphs == [
+        {name: "finger", weight: 0, targets: 2, vertices: 1},
+        {name: "thumb", weight: 0.5, targets: 1, vertices: 1}]'
+    run -0 skinlab info "$arm"
+    contains "$output" thumb
+}
+
+@test "convert keeps morphs, so that a folder in any pose gives any other" {
+    local arm=$SOURCE_DIR/tests/datasets/fixtures/format2
+    skinlab convert "$arm" --clip point --time 1 -o rig
+    grep -qx 'v 7 2 0' rig/mesh.obj
+    skinlab pose rig --clip point --time 0.75 -o posed.obj
+    grep -qx 'v 5 2.5 0' posed.obj
+    jq -e '.format == 2 and .dual_quaternion_shares == [0, 0, 1, 0.5]' rig/rig.json
+    skinlab convert "$strip" -o plain
+    jq -e '.format == 1' plain/rig.json
+}
+
+@test "a folder blends by dual quaternions where it asks to" {
+    cp -r "$strip" rig
+    jq '.format = 2 | .dual_quaternion_shares = [1, 1, 1, 1, 1, 1]' "$strip/rig.json" >rig/rig.json
+    skinlab pose rig -o posed.obj
+    grep -q '^v 0\.70710[0-9]* 1\.70710[0-9]* 0$' posed.obj
+}
+
+@test "a large morph target is written in several entries, and read as one" {
+    cp -r "$strip" small
+    jq '.format = 2 | .morphs = [{name: "a"}] |
+        .morph_targets = [{morph: 0, vertices: [range(6)], positions: [range(18)]}]' \
+        "$strip/rig.json" >small/rig.json
+    skinlab generate tile:small,vertices=66k -o large
+    [[ $(grep -c '^{"morph": 0' large/rig.json) == 2 ]]
+    skinlab info large --json | jq -e '.morphs[0] | .targets == 1 and .vertices == 66000'
+}
+
+@test "faulty morphs are refused by name" {
+    local arm=$SOURCE_DIR/tests/datasets/fixtures/format2 fault
+    cp -r "$arm" rig
+    for fault in '.morph_targets[2].vertices = [4] #moves vertex 4' \
+        '.morph_targets[2].morph = 2 #belongs to morph 2' \
+        '.morph_targets |= reverse #list the targets by morph' \
+        '.morph_targets[0].positions = [1] #positions' \
+        '.clips[1].morph_channels[0].morph = 2 #morph 2 is out of range' \
+        '.dual_quaternion_shares = [0] #1 dual-quaternion shares'; do
+        jq "$fault" "$arm/rig.json" >rig/rig.json
+        run -2 skinlab info rig
+        contains "$output" "${fault#*#}"
+    done
+}
+
+@test "only a job with morphs records their hash, and other targets change it" {
+    local arm=$SOURCE_DIR/tests/datasets/fixtures/format2
+    local quick=(--kernel auto --dataset rig --repetitions 1 --min-time 0.001 --no-limits)
+    cp -r "$arm" rig
+    skinlab run "${quick[@]}" -o off.json
+    skinlab run "${quick[@]}" --morphs off,on -o before.json
+    jq '.morph_targets[0].positions[1] = 2' "$arm/rig.json" >rig/rig.json
+    skinlab run "${quick[@]}" --morphs on -o after.json
+    jq -se 'map(.context.skinlab.datasets[0]) | (map(.hash) | unique | length) == 1 and
+        (map(.morph_hash) | .[0] == null and .[1] != null and .[1] != .[2])' {off,before,after}.json
+    run -2 skinlab compare before.json after.json
+    contains "$output" "the hash of dataset rig differs"
+}

@@ -224,7 +224,7 @@ static const char *const faults[][4] = {
     {"pose.json", "[\n", "[[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1],", "3 joints, but ./inverse_bind"},
     {"inverse_bind.json", "\"parent\": -1", "\"parent\": 0", "its own ancestor"},
     {"inverse_bind.json", "\"parent\": -1", "\"parent\": 2", "joint 1: parent 2 is out of range"},
-    {"rig.json", "\"format\": 1", "\"format\": 2", "format 2 needs a newer skinlab"},
+    {"rig.json", "\"format\": 1", "\"format\": 3", "format 3 needs a newer skinlab"},
     {"rig.json", "\"format\": 1,", "", "\"format\" is missing"},
     {"rig.json", "\"parent\": 0", "\"parent\": 1", "node 1: parent 1 is out of range"},
     {"rig.json", "[1, 0],", "[1],", "1 entries, but the rig has 2 joints"},

@@ -1,5 +1,5 @@
-/* rig.json: the rest pose, clips and tangents of a rig folder. docs/rig-folders.md has the format.
- */
+/* rig.json: what a rig folder holds besides its mesh, weights and joints. docs/rig-folders.md has
+ * the format. */
 #ifndef DATASETS_FORMATS_JSON_RIG_JSON_H
 #define DATASETS_FORMATS_JSON_RIG_JSON_H
 

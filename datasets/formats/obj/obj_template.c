@@ -119,7 +119,10 @@ static bool gather_part(const struct rig *rig, const struct obj_pair *pairs, siz
     part->influence_offsets = array_allocate(count + 1, sizeof(uint32_t), &allocated);
     part->influence_joints = array_allocate(total, sizeof(uint16_t), &allocated);
     part->influence_weights = array_allocate(total, sizeof(float), &allocated);
+    part->dual_shares = rig->dual_shares ? array_allocate(count, sizeof(float), &allocated) : NULL;
     for (size_t i = 0; allocated && i < count; i++) {
+        if (rig->dual_shares)
+            part->dual_shares[i] = rig->dual_shares[pairs[i].vertex];
         uint32_t from = offsets[pairs[i].vertex], size = offsets[pairs[i].vertex + 1] - from;
         uint32_t to = part->influence_offsets[i];
         memcpy(part->influence_joints + to, rig->influence_joints + from, size * sizeof(uint16_t));
@@ -146,6 +149,7 @@ bool obj_template_pose(struct obj_template *template, const struct rig *rig, obj
                     ? pose(&part, context, error)
                     : FAIL(error, "%s: out of memory", name);
         free(part.positions);
+        free(part.dual_shares);
         free(part.influence_offsets);
         free(part.influence_joints);
         free(part.influence_weights);

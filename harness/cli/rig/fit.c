@@ -1,6 +1,7 @@
 #include "rigging/fit/fit.h"
 #include "datasets/dataset.h"
 #include "datasets/formats/obj/obj_mesh.h"
+#include "harness/cli/clip_flags.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/solver_flags.h"
 
@@ -41,6 +42,7 @@ static bool fit(struct rig_command *command, const char *markers, const char *te
     struct fit_report report;
     bool fitted = read_mesh(command, error) &&
                   rig_read(template_spec, 0, &template, cli_warn, error) &&
+                  rig_add_clips(&template, clip_files, cli_warn, error) &&
                   rig_fit(&command->rig, &template, markers, &result, &report, error) &&
                   (!has_extension(command->output, ".glb") || /* which holds no other pose */
                    animation_sample(result.animation, NULL, 0, result.pose, error)) &&

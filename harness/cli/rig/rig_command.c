@@ -3,6 +3,7 @@
 #include "datasets/dataset.h"
 #include "datasets/formats/model.h"
 #include "datasets/formats/rig_folder.h"
+#include "harness/cli/clip_flags.h"
 #include "rigging/bind_pose.h"
 #include "support/output_file.h"
 
@@ -30,8 +31,9 @@ void rig_command_parse(struct rig_command *command, struct usage usage, unsigned
                        char **argv)
 {
     *command = (struct rig_command){0};
-    GOptionEntry flags[5] = {{"json", 0, 0, G_OPTION_ARG_NONE, &command->json, "Print JSON", NULL}};
-    size_t count = 1;
+    GOptionEntry flags[6] = {{"json", 0, 0, G_OPTION_ARG_NONE, &command->json, "Print JSON", NULL},
+                             CLIPS_FLAG};
+    size_t count = 2;
     if (takes & TAKES_OUTPUT)
         flags[count++] = (GOptionEntry){"output",
                                         'o',
@@ -88,9 +90,10 @@ bool rig_command_read(struct rig_command *command, unsigned takes, struct error 
     rig_free(&command->rig);
     command->rigid_vertices = 0;
     unsigned flags = takes & TAKES_NO_WEIGHTS ? READ_WITHOUT_WEIGHTS : 0;
-    return g_file_test(command->input, G_FILE_TEST_IS_REGULAR)
-               ? read_model(command, error)
-               : rig_read(command->input, flags, &command->rig, cli_warn, error);
+    return (g_file_test(command->input, G_FILE_TEST_IS_REGULAR)
+                ? read_model(command, error)
+                : rig_read(command->input, flags, &command->rig, cli_warn, error)) &&
+           rig_add_clips(&command->rig, clip_files, cli_warn, error);
 }
 
 void rig_command_start(struct rig_command *command, struct usage usage, unsigned takes, int argc,

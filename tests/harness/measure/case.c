@@ -18,7 +18,7 @@ static struct job_data *start_job(const char *const *specs, struct job job, size
 {
     g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(struct source));
     for (; *specs; specs++)
-        g_array_append_vals(sources, &(struct source){*specs, *specs}, 1);
+        g_array_append_vals(sources, &(struct source){*specs, *specs, NULL}, 1);
     job.instances = MAX(job.instances, 1);
     job.pin = PIN_NONE;
     struct error error = {""};
