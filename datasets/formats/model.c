@@ -3,9 +3,12 @@
 #include "datasets/formats/assimp/assimp_import.h"
 #include "datasets/formats/collada/collada_import.h"
 #include "datasets/formats/fbx/fbx_import.h"
+#include "datasets/formats/fbx/fbx_mend.h"
 #include "datasets/formats/gltf/gltf_import.h"
 #include "datasets/formats/obj/obj_import.h"
 #include "datasets/formats/scene/source_file.h"
+#include "support/output_file.h"
+#include "support/path.h"
 
 static bool read_contents(const char *path, GBytes *contents, struct rig *rig,
                           struct model_notes *notes, struct error *error)
@@ -52,4 +55,19 @@ bool model_read(const char *path, struct rig *rig, struct model_notes *notes, st
         notes->warnings[i] = g_strdup_printf("%s: %s", path, warning);
     }
     return true;
+}
+
+bool model_write_fbx(const char *source, const struct rig *before, const struct rig *after,
+                     const char *output, warning_sink *warn, struct error *error)
+{
+    g_autoptr(GBytes) contents = map_file(source, error);
+    if (!contents || !fbx_recognise(source, contents))
+        return FAIL(error, "%s: only an FBX file can be written back as .fbx", source);
+    g_autofree char *from = g_path_get_dirname(source), *to = g_path_get_dirname(output);
+    g_autoptr(GBytes) mended =
+        fbx_mend(contents, before, after, !path_same_file(from, to), warn, error);
+    if (!mended)
+        return error_prefix(error, "%s: cannot be written back as .fbx, only as a folder or .glb",
+                            source);
+    return output_write(output, g_bytes_get_data(mended, NULL), g_bytes_get_size(mended), error);
 }

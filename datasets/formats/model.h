@@ -17,4 +17,9 @@ bool model_read(const char *path, struct rig *rig, struct model_notes *notes, st
 bool model_write_glb(const char *path, const struct rig *rig, const char *output,
                      warning_sink *warn, struct error *error);
 
+/* Writes the FBX file `source` as `output`, with what a repair changed between `before`, the rig as
+ * read from it, and `after`. Warns of each thing that FBX cannot hold. */
+bool model_write_fbx(const char *source, const struct rig *before, const struct rig *after,
+                     const char *output, warning_sink *warn, struct error *error);
+
 #endif

@@ -23,3 +23,10 @@ bool model_write_glb(const char *path, const struct rig *rig, const char *output
     (void)path, (void)rig, (void)warn;
     return refuse(output, error);
 }
+
+bool model_write_fbx(const char *source, const struct rig *before, const struct rig *after,
+                     const char *output, warning_sink *warn, struct error *error)
+{
+    (void)before, (void)after, (void)output, (void)warn;
+    return refuse(source, error);
+}

@@ -56,6 +56,11 @@ enum {
     FBX_KEY_NEXT_WEIGHTED = 0x2000000
 };
 
+static inline uint32_t fbx_key_flags(double stored)
+{
+    return stored > -0x1p32 && stored < 0x1p32 ? (uint32_t)(int64_t)stored : 0;
+}
+
 /* Reads KeyAttrDataFloat: four floats for each run of keys. */
 bool fbx_key_data_read(struct fbx_tree *tree, const struct fbx_element *element,
                        struct fbx_array *data, struct error *error);

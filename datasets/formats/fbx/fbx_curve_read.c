@@ -24,7 +24,7 @@ bool fbx_key_data_read(struct fbx_tree *tree, const struct fbx_element *element,
 /* The third float's bits are two weights, in ten-thousandths. */
 static struct fbx_stored_key describe_run(double flags, const double *data)
 {
-    struct fbx_stored_key key = {.flags = fabs(flags) < 0x1p32 ? (uint32_t)(int64_t)flags : 0,
+    struct fbx_stored_key key = {.flags = fbx_key_flags(flags),
                                  .data = {data[0], data[1], data[2]}};
     float packed = (float)data[2];
     uint32_t bits;

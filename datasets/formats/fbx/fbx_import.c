@@ -1,26 +1,38 @@
 #include "datasets/formats/fbx/fbx_import.h"
 
-#include "datasets/formats/fbx/fbx_steps.h"
-
 /* What showing a mesh costs before its numbers are counted. */
 enum { INSTANCE_COST = 256 };
+
+/* Beside a skeleton that nothing is bound to, a mesh that neither moves nor hangs from a bone is
+ * waiting for its weights. */
+static bool awaits_weights(const struct fbx_import *import, const struct fbx_node *node)
+{
+    return import->unbound && !node->in_skeleton && !import->moves[node->number];
+}
 
 static bool add_instance(struct fbx_import *import, struct fbx_instance shown, size_t mesh_number,
                          struct error *error)
 {
+    shown.clusters = g_array_new(false, false, sizeof(struct fbx_cluster));
     g_array_append_val(import->instances, shown);
     size_t origin = import->instances->len - 1;
     struct fbx_instance *instance = &g_array_index(import->instances, struct fbx_instance, origin);
     if (!fbx_spend(&import->file.tree, INSTANCE_COST, error) ||
         !fbx_place_instance(import, instance, error))
         return false;
+    bool waiting = awaits_weights(import, shown.node);
+    if (waiting)
+        instance->placement =
+            affine_multiply(&import->globals[shown.node->number], &instance->placement);
     struct part part = {.name = scene_name(shown.node->model->name, "mesh", mesh_number),
-                        .skinned = instance->skin,
+                        .skinned = instance->skin || waiting,
                         .mesh_number = mesh_number,
                         .node = shown.node->number,
                         .origin = origin};
     bool read = fbx_read_mesh(import, instance, &part, error);
     if (read && part.mesh.vertex_count) {
+        if (waiting)
+            part.mesh.influence_offsets = g_new0(uint32_t, part.mesh.vertex_count + 1);
         read = (!instance->skin || fbx_read_skin(import, instance, &part.mesh, error)) &&
                fbx_read_shapes(import, instance, &part.mesh, error);
         if (read)
@@ -77,7 +89,9 @@ static bool add_meshes(struct fbx_import *import, struct error *error)
 
 static void instance_clear(void *data)
 {
-    g_free(((struct fbx_instance *)data)->first_vertices);
+    struct fbx_instance *instance = data;
+    g_free(instance->first_vertices);
+    g_array_unref(instance->clusters);
 }
 
 bool fbx_import(struct fbx_import *import, GBytes *contents, struct error *error)
@@ -104,7 +118,8 @@ bool fbx_import(struct fbx_import *import, GBytes *contents, struct error *error
     }
     fbx_add_materials(import);
     return fbx_add_nodes(import, error) && fbx_add_morphs(import, error) &&
-           fbx_add_clips(import, error) && add_meshes(import, error);
+           fbx_add_clips(import, error) && fbx_add_unbound_bones(import, error) &&
+           add_meshes(import, error);
 }
 
 void fbx_import_clear(struct fbx_import *import)

@@ -92,12 +92,7 @@ static void add_material(const struct reader *reader, struct fbx_object *from)
         else if (!material->textures[kind].path && !material->textures[kind].contents)
             material->textures[kind] = read_texture(reader, link->source);
     }
-    /* In FBX a texture replaces the colour; in a material it multiplies it. */
-    for (int k = 0; k < 3; k++) {
-        material->colour[k] = material->textures[TEXTURE_COLOUR].path ? 1 : material->colour[k];
-        material->emission[k] =
-            material->textures[TEXTURE_EMISSION].path ? 1 : material->emission[k];
-    }
+    material_let_textures_replace(material);
 }
 
 /* In 6.1 textures belong to the model. They are paired with its materials in order. */
@@ -122,7 +117,7 @@ static void texture_model(const struct reader *reader, const struct fbx_object *
         struct texture *colour = &material->textures[TEXTURE_COLOUR];
         if (!colour->path && !colour->contents) {
             *colour = read_texture(reader, texture->source);
-            material->colour[0] = material->colour[1] = material->colour[2] = 1;
+            material_let_textures_replace(material);
         }
         texture = fbx_link_from(texture->next_source, FBX_TEXTURE);
     }

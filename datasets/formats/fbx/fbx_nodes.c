@@ -185,6 +185,10 @@ static struct fbx_node read_node(struct fbx_file *file, struct fbx_object *model
                             .geometric = read_geometric(file, model)};
     for (int property = 0; property < FBX_PROPERTY_COUNT; property++)
         fbx_numbers(file, model, fbx_property_names[property], 3, node.rest[property]);
+    struct fbx_value type =
+        fbx_value_at(&file->tree, model->element, file->tree.version < 7000 ? 1 : 2);
+    node.bone = fbx_says(type, "LimbNode") || fbx_says(type, "Limb") || fbx_says(type, "Root");
+    node.in_skeleton = node.bone || (parent && parent->in_skeleton);
     node.oriented = fbx_number(file, model, "RotationActive", 1) != 0 &&
                     fbx_number(file, model, "RotationSpaceForLimitOnly", 0) == 0;
     double order = fbx_number(file, model, "RotationOrder", FBX_ORDER_XYZ);

@@ -43,7 +43,8 @@ struct fbx_node {
     struct fbx_node *scale_source; /* whose whole scale multiplies its own, or NULL */
     enum fbx_inheritance inheritance;
     int order;
-    bool oriented; /* whether its pre- and post-rotation count */
+    bool bone, in_skeleton; /* the second: whether it is a bone or below one */
+    bool oriented;          /* whether its pre- and post-rotation count */
     double rest[FBX_PROPERTY_COUNT][3];
     struct fbx_rotation pre, post; /* at rest */
     struct affine geometric;       /* moves its mesh, and not its children */

@@ -1,5 +1,6 @@
 #include "datasets/formats/fbx/fbx_objects.h"
 
+#include "datasets/formats/fbx/fbx_parse.h"
 #include "datasets/formats/scene/scene.h"
 
 #include <string.h>

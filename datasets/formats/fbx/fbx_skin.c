@@ -108,6 +108,27 @@ static bool add_joint(struct fbx_import *import, const struct fbx_node *node,
     return scene_add_joint(&import->scene, joint, number, error);
 }
 
+bool fbx_add_unbound_bones(struct fbx_import *import, struct error *error)
+{
+    for (guint i = 0; i < import->file.objects->len; i++) {
+        const struct fbx_object *object = import->file.objects->pdata[i];
+        if (object->kind == FBX_CLUSTER && fbx_source(object, FBX_MODEL))
+            return true;
+    }
+    for (size_t i = 0; i < import->nodes.count; i++) {
+        const struct fbx_node *node = &import->nodes.list[i];
+        const struct affine *global = &import->globals[node->number];
+        /* Maya writes a scale of nothing as 1e-12. */
+        struct affine inverse_bind = fabs(affine_determinant(global)) > 1e-15
+                                         ? affine_inverse(global)
+                                         : affine_load(node_identity(-1).matrix);
+        import->unbound |= node->bone;
+        if (node->bone && !add_joint(import, node, &inverse_bind, &(uint16_t){0}, error))
+            return false;
+    }
+    return true;
+}
+
 struct reader {
     struct fbx_import *import;
     const struct fbx_instance *instance;
@@ -116,7 +137,7 @@ struct reader {
     GArray *influences;
 };
 
-static bool read_cluster(struct reader *reader, const struct fbx_object *cluster,
+static bool read_cluster(struct reader *reader, const struct fbx_object *cluster, int32_t *joint,
                          struct error *error)
 {
     struct fbx_import *import = reader->import;
@@ -147,6 +168,7 @@ static bool read_cluster(struct reader *reader, const struct fbx_object *cluster
     struct influence influence;
     if (!add_joint(import, binding.node, &inverse_bind, &influence.joint, error))
         return false;
+    *joint = influence.joint;
     for (size_t i = 0; i < points.count; i++) {
         influence.point = (uint32_t)points.values[i];
         influence.weight = (float)weights.values[i];
@@ -252,9 +274,12 @@ bool fbx_read_skin(struct fbx_import *import, const struct fbx_instance *instanc
     struct reader reader = {import, instance, affine_inverse(&instance->placement), 0, influences};
     for (size_t i = 0; i < 3 * mesh->vertex_count; i++)
         reader.reach = MAX(reader.reach, fabsf(mesh->positions[i]));
-    FBX_EACH_SOURCE (link, instance->skin, FBX_CLUSTER)
-        if (!read_cluster(&reader, link->source, error))
+    FBX_EACH_SOURCE (link, instance->skin, FBX_CLUSTER) {
+        struct fbx_cluster cluster = {link->source, -1};
+        if (!read_cluster(&reader, link->source, &cluster.joint, error))
             return fbx_blame_object(link->source, error);
+        g_array_append_val(instance->clusters, cluster);
+    }
     g_autofree uint32_t *counts = g_new0(uint32_t, instance->point_count);
     for (guint i = 0; i < influences->len; i++)
         counts[g_array_index(influences, struct influence, i).point]++;

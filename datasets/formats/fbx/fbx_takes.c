@@ -128,13 +128,13 @@ static bool read_stack(struct reader *reader, struct fbx_object *stack)
                      : mode == 0 ? FBX_ADD
                      : mode == 2 ? FBX_MIX
                                  : FBX_REPLACE,
+            .muted = fbx_number(file, layer, "Mute", 0) != 0,
             .composes_rotations = fbx_number(file, layer, "RotationAccumulationMode", 0) == 0,
             .multiplies_scales = fbx_number(file, layer, "ScaleAccumulationMode", 0) == 0,
             .weight = fbx_number(file, layer, "Weight", 100)};
         lowest = false;
-        if (fbx_number(file, layer, "Mute", 0) == 0 &&
-            (!read_layer_pass(reader, layer, &base, true) ||
-             !read_layer_pass(reader, layer, &base, false)))
+        if (!read_layer_pass(reader, layer, &base, true) ||
+            !read_layer_pass(reader, layer, &base, false))
             return false;
     }
     return true;

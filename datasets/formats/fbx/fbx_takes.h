@@ -11,6 +11,7 @@ struct fbx_strand {
     struct fbx_curve *curves[3]; /* NULL where the number is constant */
     double constants[3];         /* NaN where the layer leaves it as it is */
     enum fbx_blend blend;
+    bool muted;
     bool composes_rotations, multiplies_scales; /* else they blend number by number */
     double weight;                              /* in percent */
     struct fbx_curve *weight_curve;

@@ -47,7 +47,8 @@ static void apply_strand(const struct fbx_strand *strand, int meaning, double ti
 void fbx_track_apply(const GArray *track, int meaning, double time, double value[3])
 {
     for (guint i = 0; i < track->len; i++)
-        apply_strand(&g_array_index(track, struct fbx_strand, i), meaning, time, value);
+        if (!g_array_index(track, struct fbx_strand, i).muted)
+            apply_strand(&g_array_index(track, struct fbx_strand, i), meaning, time, value);
 }
 
 struct fbx_corners fbx_corners_start(const struct fbx_take *take)
@@ -66,7 +67,7 @@ bool fbx_corners_add(struct fbx_corners *corners, struct fbx_tree *tree, const G
         const struct fbx_strand *strand = &g_array_index(track, struct fbx_strand, i);
         for (int k = 0; k < 4; k++) {
             const struct fbx_curve *curve = k < 3 ? strand->curves[k] : strand->weight_curve;
-            if (!curve || !curve->varies)
+            if (!curve || !curve->varies || strand->muted)
                 continue;
             corners->varies = true;
             corners->jumps |= curve->jumps;

@@ -8,6 +8,7 @@
 
 #include <glib.h>
 #include <stdint.h>
+#include <string.h>
 
 /* docs/fbx.md lists these for users. */
 #define FBX_MOST_BYTES ((size_t)4 << 30)
@@ -40,10 +41,6 @@ struct fbx_tree {
     size_t numbers_left; /* see fbx_spend */
 };
 
-bool fbx_recognise(const char *path, GBytes *contents);
-
-/* Borrows the bytes. Call fbx_tree_clear even if it fails. */
-bool fbx_tree_read(struct fbx_tree *tree, GBytes *contents, struct error *error);
 void fbx_tree_clear(struct fbx_tree *tree);
 
 /* A zeroed element that the tree owns, and does not yet link to. */
@@ -53,10 +50,17 @@ struct fbx_element *fbx_tree_allocate(struct fbx_tree *tree);
  * unpacks or computes numbers asks here first. */
 bool fbx_spend(struct fbx_tree *tree, size_t numbers, struct error *error);
 
+static inline size_t fbx_most_numbers(size_t file_size)
+{
+    return MAX(FBX_LEAST_NUMBERS, FBX_NUMBERS_PER_BYTE * file_size);
+}
+
 /* These three accept NULL. They give the first child, or the next sibling, that has the name. */
 bool fbx_is(const struct fbx_element *element, const char *name);
 struct fbx_element *fbx_child(const struct fbx_element *parent, const char *name);
 struct fbx_element *fbx_sibling(const struct fbx_element *element, const char *name);
+
+size_t fbx_line_of(const struct fbx_tree *tree, const char *place);
 
 /* Puts the element's name and its line or byte before the message, and returns false. */
 bool fbx_blame(const struct fbx_tree *tree, const struct fbx_element *element, struct error *error);
@@ -73,6 +77,19 @@ static inline uint64_t fbx_load(const struct fbx_tree *tree, const char *bytes, 
     uint64_t value = 0;
     memcpy(&value, bytes, size);
     return tree->big_endian ? GUINT64_FROM_BE(value) >> (64 - 8 * size) : GUINT64_FROM_LE(value);
+}
+
+static inline void fbx_store(const struct fbx_tree *tree, char *bytes, uint64_t value, size_t size)
+{
+    value = tree->big_endian ? GUINT64_TO_BE(value << (64 - 8 * size)) : GUINT64_TO_LE(value);
+    memcpy(bytes, &value, size);
+}
+
+static inline void fbx_append_integer(const struct fbx_tree *tree, GString *to, uint64_t value,
+                                      size_t size)
+{
+    g_string_set_size(to, to->len + size);
+    fbx_store(tree, to->str + to->len - size, value, size);
 }
 
 #endif

@@ -146,6 +146,20 @@ struct fbx_value fbx_value_at(const struct fbx_tree *tree, const struct fbx_elem
     return fbx_next(&cursor);
 }
 
+const char *fbx_value_start(const struct fbx_cursor *cursor)
+{
+    return cursor->tree->binary ? cursor->at : skip_blanks(cursor->at, cursor->end);
+}
+
+const char *fbx_values_stop(const struct fbx_tree *tree, const struct fbx_element *element)
+{
+    struct fbx_cursor cursor = fbx_values(tree, element);
+    const char *stop = cursor.at;
+    while (fbx_next(&cursor).type != FBX_NONE)
+        stop = cursor.at;
+    return stop;
+}
+
 struct fbx_value fbx_field(const struct fbx_tree *tree, const struct fbx_element *parent,
                            const char *name)
 {

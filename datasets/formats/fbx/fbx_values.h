@@ -30,6 +30,10 @@ struct fbx_value fbx_next(struct fbx_cursor *cursor);
 struct fbx_value fbx_value_at(const struct fbx_tree *tree, const struct fbx_element *element,
                               size_t index);
 
+/* Where the next value's bytes start, and where an element's last value ends. */
+const char *fbx_value_start(const struct fbx_cursor *cursor);
+const char *fbx_values_stop(const struct fbx_tree *tree, const struct fbx_element *element);
+
 /* The first value of the child that has this name. */
 struct fbx_value fbx_field(const struct fbx_tree *tree, const struct fbx_element *parent,
                            const char *name);

@@ -1,12 +1,18 @@
 model_sources += files(
   'fbx_curve.c',
   'fbx_curve_read.c',
+  'fbx_edit.c',
   'fbx_import.c',
   'fbx_materials.c',
+  'fbx_mend.c',
+  'fbx_mend_curves.c',
+  'fbx_mend_scale.c',
+  'fbx_mend_weights.c',
   'fbx_mesh.c',
   'fbx_motion.c',
   'fbx_nodes.c',
   'fbx_objects.c',
+  'fbx_parse.c',
   'fbx_rotation.c',
   'fbx_shapes.c',
   'fbx_skin.c',
@@ -15,5 +21,6 @@ model_sources += files(
   'fbx_track.c',
   'fbx_tree.c',
   'fbx_values.c',
+  'fbx_write.c',
 )
 model_dependencies += dependency('zlib')

@@ -38,6 +38,9 @@ static bool fit(struct rig_command *command, const char *markers, const char *te
 {
     if (!markers)
         return FAIL(error, "say where the joints are, with --markers FILE");
+    if (has_extension(command->output, ".fbx"))
+        return FAIL(error,
+                    "a new skeleton cannot go into an FBX file; give -o a folder or a .glb file");
     struct rig template = {0}, result = {0};
     struct fit_report report;
     bool fitted = read_mesh(command, error) &&

@@ -15,15 +15,19 @@ bool has_extension(const char *path, const char *extension)
     return g_str_has_suffix(lower, extension);
 }
 
-static void check_output(const char *output)
+static void check_output(const char *input, const char *output)
 {
     if (!output)
         exit(cli_error("say where the result goes, with -o DIR"));
-    if (has_extension(output, ".gltf") || has_extension(output, ".fbx") ||
-        has_extension(output, ".obj"))
-        exit(cli_error("-o takes a folder or a .glb file; not %s", output));
+    if (has_extension(output, ".fbx") && !has_extension(input, ".fbx"))
+        exit(cli_error("-o %s needs an FBX file as the input; give a folder or a .glb file",
+                       output));
+    if (has_extension(output, ".gltf") || has_extension(output, ".obj"))
+        exit(
+            cli_error("-o takes a folder, a .glb file or, from FBX, an .fbx file; not %s", output));
     struct error error;
-    if (!(has_extension(output, ".glb") ? output_check : rig_folder_claim)(output, &error))
+    bool is_file = has_extension(output, ".glb") || has_extension(output, ".fbx");
+    if (!(is_file ? output_check : rig_folder_claim)(output, &error))
         exit(cli_error("%s", error.message));
 }
 
@@ -40,7 +44,7 @@ void rig_command_parse(struct rig_command *command, struct usage usage, unsigned
                                         0,
                                         G_OPTION_ARG_FILENAME,
                                         &command->output,
-                                        "The rig folder, or the .glb file, to write",
+                                        "The rig folder, .glb or (from FBX) .fbx file to write",
                                         "DIR"};
     gboolean keep_apart = false, all_twins = false;
     if (takes & TAKES_TOUCH_RULE) {
@@ -69,7 +73,7 @@ void rig_command_parse(struct rig_command *command, struct usage usage, unsigned
     command->input_count = (size_t)argc - 1;
     command->input = argv[1];
     if (takes & TAKES_OUTPUT)
-        check_output(command->output);
+        check_output(command->input, command->output);
 }
 
 static bool read_model(struct rig_command *command, struct error *error)
@@ -108,6 +112,9 @@ void rig_command_start(struct rig_command *command, struct usage usage, unsigned
 bool rig_command_write(const struct rig_command *command, const struct rig *result,
                        struct error *error)
 {
+    if (has_extension(command->output, ".fbx"))
+        return model_write_fbx(command->input, &command->rig, result, command->output, cli_warn,
+                               error);
     return has_extension(command->output, ".glb")
                ? model_write_glb(command->input, result, command->output, cli_warn, error)
                : rig_folder_write(command->output, result, error);
