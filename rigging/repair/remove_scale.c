@@ -112,12 +112,18 @@ static bool is_sheared(struct affine transform)
     return false;
 }
 
+static bool is_uneven(const double factor[3])
+{
+    struct affine matrix = diagonal_matrix(factor, false);
+    return measure_scale(&matrix, 1).kind == SCALE_NON_UNIFORM;
+}
+
 /* A C that is not uniform is exact only above nodes that never turn, and helps only if they can be
- * rid of it too. */
+ * rid of it too. A node that undoes its parent's scale, as for Maya's compensation, can. */
 static void limit_links(const struct rig *rig, struct link *links, size_t count)
 {
     for (struct link *link = links + count; link-- > links;) {
-        bool stuck = link->must_be_uniform && link->above_joint;
+        bool stuck = link->must_be_uniform && link->above_joint && !is_uneven(link->local);
         if (link->joint >= 0) {
             struct affine bind = bind_transform(rig, link->joint);
             link->must_be_uniform |= is_sheared(bind);
@@ -175,6 +181,11 @@ static void choose_factors(const struct rig *rig, struct link *links, size_t cou
         memcpy(link->factor, in_skeleton ? parent->factor : world.factor, sizeof link->factor);
         link->left = parent->left;
         link->must_be_uniform |= parent->left;
+        if (link->joint < 0 && link->must_be_uniform && is_uneven(link->factor)) {
+            double size = cbrt(fabs(product(link->factor) * product(link->local)));
+            for (int k = 0; k < 3; k++)
+                link->factor[k] = copysign(size > 0 ? size : 1, link->factor[k]);
+        }
         if (link->joint < 0 && !(link->above_joint && nodes_agree))
             continue;
         for (int k = 0; k < 3 && product(link->local) < 0; k++)

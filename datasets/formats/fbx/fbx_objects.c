@@ -222,6 +222,9 @@ bool fbx_file_read(struct fbx_file *file, GBytes *contents, struct error *error)
     if (!objects || !links || (!tree->binary && !links->closing))
         return FAIL(error, "the file has no %s; it may be cut short",
                     objects ? "Connections" : "Objects");
+    const struct fbx_element *takes = fbx_child(&tree->root, "Takes");
+    if (takes && !tree->binary && !takes->closing)
+        return FAIL(error, "the file ends before its clips") || fbx_blame(tree, takes, error);
     read_objects(file, objects);
     read_links(file, links);
     file->settings.element =

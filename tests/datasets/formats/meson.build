@@ -18,3 +18,4 @@ test('formats/cases', bats, args: ['--tap', files('cases.bats')], depends: skinl
 static_library('fuzz_gltf', 'fuzz_gltf.c', dependencies: dependencies)
 test('formats/fuzzing', bats, args: ['--tap', files('fuzz.bats')], depends: skinlab, suite: 'heavy',
   kwargs: test_options)
+subdir('fbx')
