@@ -11,8 +11,8 @@
 
 /* Lengths that differ by less than this share are the same but for an exporter's rounding. */
 #define SAME_LENGTH 1e-3f
-/* The cosine of 30 degrees. Axes differ if over a quarter of the bones lie further apart. */
-#define SAME_AXIS_COSINE 0.866f
+#define COSINE_30 0.866f
+#define COSINE_60 0.5f
 /* Of half a degree: two rotations whose product is larger are within one degree. */
 #define SAME_ROTATION_DOT 0.99996f
 
@@ -31,7 +31,8 @@ struct skeletons {
     bool *in_skeleton; /* a joint, or under one */
     bool *is_inner;    /* under a joint that has a match */
     bool *travels; /* carries the character about: the top, and hips under a root at the origin */
-    size_t top;    /* the first joint that has a match */
+    bool *has_child;
+    size_t top; /* the first joint that has a match */
     bool same_axes, same_build;
 };
 
@@ -103,7 +104,8 @@ static const struct rest *their(const struct skeletons *both, size_t node)
 static bool same_parent(const struct skeletons *both, size_t node)
 {
     int32_t parent = both->ours[node].local.parent;
-    return (parent < 0 ? -1 : both->matches[parent]) == their(both, node)->local.parent;
+    return parent >= 0 && both->matches[parent] >= 0 &&
+           both->matches[parent] == their(both, node)->local.parent;
 }
 
 /* The way from a node's parent to it, in the parent's space or in the world. */
@@ -125,15 +127,35 @@ static bool has_bone(const struct skeletons *both, size_t node)
            glms_vec3_norm(bone(their(both, node))) > 0;
 }
 
+/* Whether a joint's rest rotations differ by over 60 degrees about one of its bones. */
+static bool rolls_apart(const struct skeletons *both, size_t joint, vec3s direction)
+{
+    versors change = glms_quat_mul(glms_quat_conjugate(own_turn(&both->ours[joint])),
+                                   own_turn(their(both, joint)));
+    float along = glms_vec3_dot(vector_of(change.raw), direction);
+    return fabsf(change.w) < COSINE_30 * hypotf(change.w, along);
+}
+
+/* A difference in build or pose moves a few bones a little. Other axes move many, or one far. */
 static bool have_same_axes(const struct skeletons *both)
 {
     size_t bones = 0, apart = 0;
     for (size_t node = 0; node < both->count; node++) {
         if (!has_bone(both, node))
             continue;
+        vec3s direction = glms_vec3_normalize(bone(&both->ours[node]));
+        float cosine = glms_vec3_dot(direction, glms_vec3_normalize(bone(their(both, node))));
+        size_t parent = (size_t)both->ours[node].local.parent;
+        /* Such a joint may rest anywhere, so it counts only if it rests where the rig's does. */
+        if ((both->travels[node] || their(both, node)->slides) &&
+            glms_vec3_dot(world_direction(&both->ours[node]), world_direction(their(both, node))) <
+                COSINE_30)
+            continue;
+        if (cosine < COSINE_60 && both->has_child[node])
+            return false;
         bones++;
-        apart += glms_vec3_dot(glms_vec3_normalize(bone(&both->ours[node])),
-                               glms_vec3_normalize(bone(their(both, node)))) < SAME_AXIS_COSINE;
+        apart += cosine < COSINE_30 || (!both->same_build && !both->travels[parent] &&
+                                        rolls_apart(both, parent, direction));
     }
     return 4 * apart <= bones;
 }
@@ -279,6 +301,7 @@ struct conversion *conversions_create(const struct animation *rig, const struct 
     g_autofree bool *in_skeleton = g_new0(bool, rig->node_count);
     g_autofree bool *is_inner = g_new0(bool, rig->node_count);
     g_autofree bool *travels = g_new0(bool, rig->node_count);
+    g_autofree bool *has_child = g_new0(bool, rig->node_count);
     struct skeletons both = {.count = rig->node_count,
                              .matches = matches,
                              .ours = ours,
@@ -286,13 +309,14 @@ struct conversion *conversions_create(const struct animation *rig, const struct 
                              .in_skeleton = in_skeleton,
                              .is_inner = is_inner,
                              .travels = travels,
+                             .has_child = has_child,
                              .top = SIZE_MAX};
     for (size_t joint = 0; joint < rig->joint_count; joint++)
         in_skeleton[rig->joint_nodes[joint]] = true;
     for (size_t node = 0; node < rig->node_count; node++) {
         int32_t parent = rig->nodes[node].parent;
         if (parent >= 0 && in_skeleton[parent]) {
-            in_skeleton[node] = true;
+            in_skeleton[node] = has_child[parent] = true;
             is_inner[node] = is_inner[parent] || matches[parent] >= 0;
         }
         travels[node] = !is_inner[node] ||
@@ -301,13 +325,13 @@ struct conversion *conversions_create(const struct animation *rig, const struct 
         if (in_skeleton[node] && matches[node] >= 0)
             both.top = MIN(both.top, node);
     }
-    both.same_axes = have_same_axes(&both);
     float stated = rig->metres_per_unit > 0 && file->metres_per_unit > 0
                        ? file->metres_per_unit * their(&both, both.top)->size /
                              (rig->metres_per_unit * ours[both.top].size)
                        : 1;
     float unit = find_unit(&both, stated);
     both.same_build = have_same_build(&both, unit);
+    both.same_axes = have_same_axes(&both);
     return convert_all(&both, unit);
 }
 

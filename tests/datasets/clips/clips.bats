@@ -85,6 +85,13 @@ setup() {
     poses "$waved" hero --clips z_up --time 1
     poses "$waved" hero --clips turned --time 1
     poses "$waved" turned --clips "$arm" --time 1
+    # The turned node is a joint too.
+    for file in {inverse_bind,pose}.json; do
+        jq '.bones += [.bones[1] | .name = "root" | .parent = -1]' "$arm/$file" >"turned/$file"
+    done
+    jq '.bones |= map(del(.name))' turned/pose.json >pose.json && mv pose.json turned
+    jq '.joint_nodes += [0]' turned/rig.json >rig.json && mv rig.json turned
+    poses "$waved" turned --clips "$arm" --time 1
 }
 
 @test "joints with other axes bend the same way, also from another rest pose" {
@@ -94,6 +101,15 @@ setup() {
         .nodes[3].rotation = [0, 0, -$r, $r] | .clips[0].channels[2].values = [0, 1, 0]'
     poses "$waved" hero --clips file --time 1
     poses '0 1 1, 1.707 2.707 1, 2.414 3.414 1, 2.414 3.414 2.5' hero --clips file --time 0.5
+}
+
+@test "one joint with other axes among many alike does not turn the character over" {
+    local tail='.nodes += [range(8) | {parent: (. + 4), name: "finger\(.)", translation: [1, 0, 0]}]'
+    variant long "$tail"
+    variant file "$tail | .nodes[1, 2].rotation = [1, 0, 0, 0] | .nodes[2].translation = [0, -1, 0] |
+        .clips[0].channels += [{node: 1, path: \"rotation\", interpolation: \"step\", times: [0],
+            values: [1, 0, 0, 0]}]"
+    poses "$waved" long --clips file --time 1
 }
 
 @test "the rig keeps the lengths of its bones, but follows one that slides" {
