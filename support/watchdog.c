@@ -1,8 +1,11 @@
 #include "support/watchdog.h"
 
+#include "support/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -129,11 +132,11 @@ static enum child_end watch(const struct child_job *job, const struct board *boa
     double waited = 0;
     bool open = true;
     while (waitpid(child, status, end == CHILD_FINISHED ? WNOHANG : 0) == 0) {
-        gint64 start = g_get_monotonic_time();
+        double start = seconds_now();
         poll(&(struct pollfd){open ? messages : -1, POLLIN, 0}, 1,
              open ? (int)(TICK_SECONDS * 1000) : 1);
         /* Time spent suspended, as by Ctrl-Z, is not the kernel's. */
-        waited += MIN((double)(g_get_monotonic_time() - start) * 1e-6, 2 * TICK_SECONDS);
+        waited += fmin(seconds_now() - start, 2 * TICK_SECONDS);
         open = receive(job, messages, pending);
         if (job->tick)
             job->tick(job->context);

@@ -1,7 +1,7 @@
 #include "harness/cli/transformer/skinning.h"
 
 #include "datasets/animate/poses.h"
-#include "harness/cli/transformer/stats.h"
+#include "support/clock.h"
 #include "support/schedule.h"
 
 #include <math.h>
@@ -61,10 +61,10 @@ static bool time_runs(struct frame *frame, const float *pose, const struct optio
     frame->schedule = pool ? schedule_create(pool, workers, units, error) : NULL;
     bool started = frame->schedule;
     for (size_t run = 0; started && run < options->runs; run++) {
-        double start = stats_now();
+        double start = seconds_now();
         skinlab_pose(frame->bound, pose, frame->palette);
         schedule_run(frame->schedule, skin_share, frame);
-        times[run] += stats_now() - start;
+        times[run] += seconds_now() - start;
     }
     schedule_free(frame->schedule);
     pool_free(pool);

@@ -16,7 +16,7 @@ enum stage {
     STAGE_COUNT
 };
 
-/* In microseconds. */
+/* In seconds. */
 struct stats {
     double start;
     enum stage finished;        /* the stages before this one */
@@ -25,9 +25,7 @@ struct stats {
     size_t run_count;
 };
 
-double stats_now(void);
-
-/* With the total up to now. */
+/* With the total up to now. Sorts the runs. */
 bool stats_write(const char *path, const struct stats *stats, struct error *error);
 
 #endif
