@@ -213,6 +213,8 @@ void section_machine(struct document *document, const struct machine *machine)
 void section_cases(struct document *document, const struct machine *machine)
 {
     const GPtrArray *cases = machine->results->cases;
+    if (cases->len == 0)
+        return;
     bool counted = false;
     for (guint i = 0; i < cases->len; i++)
         counted |= isfinite(case_at(cases, i)->cycles);
@@ -225,7 +227,8 @@ void section_cases(struct document *document, const struct machine *machine)
     for (guint i = 0; i < cases->len; i++) {
         const struct result_case *result = cases->pdata[i];
         const struct case_keys *keys = &result->keys;
-        table_kernel(table, keys->kernel, NULL);
+        table_kernel(table, keys->kernel,
+                     phrase("%s%s", keys->kernel, result->separate_pass ? PASS_MARK : ""));
         table_text(table, case_about(result, 0));
         table_number(table, (double)keys->vertices, text_count);
         table_number(table, (double)keys->workers, text_whole);
@@ -244,6 +247,12 @@ void section_cases(struct document *document, const struct machine *machine)
     }
     document_section(document, "All cases");
     document_fold(document, text_plural(cases->len, "measured case"));
+    document_note(
+        document,
+        "Of limit is the least time that the kernel's own bytes and flops allow on this "
+        "machine, as a share of its time. Error is the largest one, as a multiple of the "
+        "tolerance. Bind is the one-off cost of preparing the mesh, Bytes/vertex is what the "
+        "kernel then holds, and Choice is the code that it picked. " PASS_NOTE);
     document_table(document, table);
 }
 

@@ -1,6 +1,7 @@
 #include "harness/report/drawing.h"
 
 #include <math.h>
+#include <string.h>
 
 #define MOST_PLOTS 4
 
@@ -17,6 +18,21 @@ struct point timing_rate(const struct result_case *result, double position, doub
 {
     return (struct point){position, scale / result->ns_per_vertex,
                           scale / result->high_ns_per_vertex, scale / result->low_ns_per_vertex};
+}
+
+const char *marked_label(const struct result_case *result)
+{
+    return phrase("%s%s", case_label(result), result->separate_pass ? PASS_MARK : "");
+}
+
+void plot_kernel(struct plot *plot, const struct result_case *const *cases, guint count)
+{
+    const struct result_case *shown = cases[0];
+    for (guint i = 0; i < count; i++)
+        shown = cases[i]->separate_pass ? cases[i] : shown;
+    plot_series(plot, marked_label(shown), kernel_look(shown->keys.kernel));
+    if (shown->separate_pass && !strstr(plot->footnote, PASS_NOTE))
+        plot->footnote = phrase("%s " PASS_NOTE, plot->footnote);
 }
 
 bool room_for_plot(struct document *document, guint index, guint count)
@@ -87,7 +103,7 @@ struct plot *sweep_plot(const GPtrArray *sweep, enum setting setting, const char
     g_autoptr(GPtrArray) steps = plot->position.log ? NULL : add_steps(plot, sweep, setting);
     for (guint c = 0; c < sweep->len; c++) {
         const GPtrArray *curve = sweep->pdata[c];
-        plot_series(plot, case_label(curve->pdata[0]), kernel_look(case_at(curve, 0)->keys.kernel));
+        plot_kernel(plot, (void *)curve->pdata, curve->len);
         for (guint i = 0, step = 0; i < curve->len; i++) {
             double number = setting_number(curve->pdata[i], setting);
             while (steps && setting_number(steps->pdata[step], setting) < number)

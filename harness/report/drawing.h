@@ -8,6 +8,15 @@
 
 #define ERROR_BARS "Medians; error bars span the quartiles."
 
+/* A kernel that does not pack directions or find the box itself is marked wherever it is shown. */
+#define PASS_MARK " †"
+#define PASS_NOTE "† Timed with a separate pass that packs or bounds."
+
+/* Starts the series of these cases, which are one kernel's, and marks it if any has that pass. */
+void plot_kernel(struct plot *plot, const struct result_case *const *cases, guint count);
+/* The case's label, with the mark if it has that pass. */
+const char *marked_label(const struct result_case *result);
+
 struct point timing_point(const struct result_case *result, double position);
 /* `scale` over the time: with 1000, millions of vertices a second. */
 struct point timing_rate(const struct result_case *result, double position, double scale);

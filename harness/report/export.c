@@ -18,7 +18,8 @@ static char **csv_columns(void)
         "threads_requested,workers,pin,cache,max_isa,group,status,reason,repetitions,real_time,"
         "ns_per_vertex,low_ns_per_vertex,high_ns_per_vertex,drift,max_error,bind_ns,"
         "bytes_per_vertex,limit_fraction,floor_ns_per_vertex,bytes_read,bytes_written,flops,"
-        "working_set,cycles,instructions,cache_misses,choice,label,file,commit,date,partial");
+        "working_set,cycles,instructions,cache_misses,choice,label,file,commit,date,partial,"
+        "position_error,normal_error,tangent_error,separate_pass,stream");
     for (size_t axis = 0; axis < AXIS_COUNT; axis++)
         if (!strstr(header->str, phrase(",%s,", axes[axis].key)))
             g_string_append_printf(header, ",%s", axes[axis].key);
@@ -69,6 +70,8 @@ static void append_csv_rows(GString *out, char *const *columns, const struct res
             const cJSON *item = cJSON_GetObjectItemCaseSensitive(row, columns[c]);
             if (cJSON_IsNumber(item))
                 g_string_append_printf(out, "%.15g", item->valuedouble);
+            else if (cJSON_IsBool(item))
+                g_string_append_c(out, cJSON_IsTrue(item) ? '1' : '0');
             else if (item && *item->valuestring)
                 append_csv_text(out, item->valuestring);
             g_string_append_c(out, columns[c + 1] ? ',' : '\n');

@@ -97,10 +97,10 @@ static void draw(struct document *document, const struct ladder *ladder, bool li
     plot->note_headings[2] = linear ? "step" : NULL;
     for (guint i = 0; i < ladder->cases->len; i++) {
         const struct result_case *result = ladder->cases->pdata[i];
-        plot_series(plot, case_label(result), kernel_look(result->keys.kernel));
+        plot_kernel(plot, &result, 1);
         plot_point(plot, timing_rate(result, i, 1000));
         plot_tick(plot, (struct tick){i,
-                                      case_label(result),
+                                      marked_label(result),
                                       {text_figure(result->ns_per_vertex), ratio_text(result, base),
                                        step_text(result, step_before(ladder->cases, i))}});
     }
@@ -115,7 +115,7 @@ static void tabulate(struct document *document, const GPtrArray *ranking)
         const struct result_case *result = ranking->pdata[i];
         g_autoptr(GPtrArray) ties = ranking_ties(ranking, result);
         table_number(table, ranking_place(ranking, result), text_whole);
-        table_kernel(table, result->keys.kernel, case_label(result));
+        table_kernel(table, result->keys.kernel, marked_label(result));
         table_number(table, result->ns_per_vertex, text_figure);
         table_number(table, timing_spread(result), text_percent);
         table_number(table, timing_speedup(ranking->pdata[0], result), text_ratio);
@@ -193,6 +193,19 @@ static void find_steps(struct document *document, const GPtrArray *cases)
         document_finding(document, "%s", text->str + 1);
 }
 
+static void find_passes(struct document *document, const GPtrArray *cases)
+{
+    g_autoptr(GPtrArray) marked = g_ptr_array_new();
+    for (guint i = 0; i < cases->len; i++)
+        if (case_at(cases, i)->separate_pass)
+            text_add(marked, "%s", case_at(cases, i)->keys.kernel);
+    if (marked->len)
+        document_finding(document,
+                         "Kernels marked † leave packing or the box to a separate pass, which is "
+                         "timed with them: %s.",
+                         text_list(marked));
+}
+
 static void show(struct document *document, const GPtrArray *contests, const GPtrArray *head)
 {
     bool linear = case_is_linear(head->pdata[0]);
@@ -203,6 +216,7 @@ static void show(struct document *document, const GPtrArray *contests, const GPt
     if (ladder.left_out)
         document_finding(document, "That leaves out %s, which not every kernel ran.",
                          ladder.left_out);
+    find_passes(document, ladder.cases);
     if (linear)
         find_steps(document, ladder.cases);
     else

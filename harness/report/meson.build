@@ -13,7 +13,8 @@ endif
 report_dep = declare_dependency(
   link_with: static_library('report',
     files(
-      'datasets.c', 'details.c', 'document.c', 'drawing.c', 'export.c', 'fleet.c', 'fleet_kernels.c',
+      'datasets.c', 'details.c', 'document.c', 'drawing.c', 'errors.c',
+  'export.c', 'fleet.c', 'fleet_kernels.c',
       'fleet_ranks.c', 'gaps.c', 'history.c', 'kernels.c', 'ladder.c', 'machines.c', 'plot.c',
       'report.c', 'roofline.c', 'settings.c', 'sizes.c', 'slices.c', 'table.c', 'threads.c',
     ),

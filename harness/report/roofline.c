@@ -1,4 +1,4 @@
-/* How near the kernels come to the machine's limits, and what their speed costs in error. */
+/* How near the kernels come to the machine's limits. */
 #include <math.h>
 #include <string.h>
 
@@ -62,7 +62,7 @@ static void draw_roofline(struct document *document, const GPtrArray *contest,
         if (case_chooses_workers(&result->keys))
             continue;
         double flops_per_vertex = result->flops * result->ns_per_vertex / result->real_ns;
-        plot_series(plot, case_label(result), kernel_look(result->keys.kernel));
+        plot_kernel(plot, &result, 1);
         plot_point(plot,
                    timing_rate(result, result->flops / (result->bytes_read + result->bytes_written),
                                flops_per_vertex));
@@ -106,47 +106,4 @@ void section_roofline(struct document *document, const struct machine *machine)
     show_limits(document, machine->results, head);
     if (case_at(largest, 0)->keys.vertices / 8 > case_at(head, 0)->keys.vertices)
         show_limits(document, machine->results, largest);
-}
-
-static void find_worst_error(struct document *document, const GPtrArray *cases)
-{
-    const struct result_case *worst = NULL;
-    for (guint i = 0; i < cases->len; i++)
-        if (case_at(cases, i)->max_error > (worst ? worst->max_error : -1))
-            worst = cases->pdata[i];
-    if (worst && worst->max_error > 1)
-        document_warning(document,
-                         "Lossy kernels were admitted: the error of %s on %s is %s the standard "
-                         "tolerance.",
-                         worst->keys.kernel, case_brief(worst, 0), text_ratio(worst->max_error));
-    else if (worst)
-        document_note(document, phrase("Every timed case matched the reference. The largest error "
-                                       "is %s of the tolerance, by %s on %s.",
-                                       text_percent(worst->max_error), worst->keys.kernel,
-                                       case_brief(worst, 0)));
-}
-
-void section_error(struct document *document, const struct machine *machine)
-{
-    if (machine->contests->len == 0)
-        return;
-    document_section(document, "Error against speed");
-    find_worst_error(document, machine->results->cases);
-
-    const GPtrArray *contest = machine->contests->pdata[0];
-    struct plot *plot =
-        plot_create(PLOT_DOTS, "Error against speed", case_about(contest->pdata[0], 0));
-    plot_time_axis(plot);
-    plot->position.label = "worst error, over the tolerance";
-    plot->position.log = true;
-    for (guint i = 0; i < contest->len; i++)
-        plot->position.log &= case_at(contest, i)->max_error != 0;
-    for (guint i = 0; i < contest->len; i++) {
-        const struct result_case *result = contest->pdata[i];
-        plot_series(plot, case_label(result), kernel_look(result->keys.kernel));
-        plot_point(plot, timing_point(result, result->max_error));
-    }
-    axis_widen(&plot->position, 1);
-    plot_guide(plot, (struct guide){"tolerance", 1, 0, 1, INFINITY});
-    document_plot(document, "error", plot);
 }

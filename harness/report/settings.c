@@ -27,8 +27,9 @@ static void find_cost(struct document *document, const struct axis *axis, enum s
         const char *change = timing_ties(result, base, SEPARATE_FLOOR)
                                  ? "within noise"
                                  : phrase("%s the time", text_ratio(timing_speedup(base, result)));
-        text_add(items, "%s %s (%s)", text_figure(result->ns_per_vertex),
-                 with_value(axis, setting, result), change);
+        text_add(items, "%s %s (%s%s)", text_figure(result->ns_per_vertex),
+                 with_value(axis, setting, result), change,
+                 result->separate_pass > base->separate_pass ? ", in a separate pass" : "");
     }
     document_finding(document, "On %s, %s takes %s ns a vertex %s, against %s.",
                      case_brief(base, setting), base->keys.kernel, text_figure(base->ns_per_vertex),

@@ -94,6 +94,7 @@ struct result_case *timing_mean(const GPtrArray *cases)
         mean->high_ns_per_vertex *= pow(result->high_ns_per_vertex, power);
         mean->drift *= pow(result->drift, power);
         mean->max_error = fmax(mean->max_error, result->max_error);
+        mean->separate_pass |= result->separate_pass;
         mean->keys.workers = MAX(mean->keys.workers, result->keys.workers);
         mean->repetition_count = MIN(mean->repetition_count, result->repetition_count);
         for (size_t r = 0; r < mean->repetition_count; r++) {

@@ -191,3 +191,27 @@ max-influences.svg mine.svg order.png roofline.png roofline.svg size.png summary
     says "| Compiler | $(jq -r .context.skinlab.compiler real.json) |"
     [[ -s out/ladder.png && -s out/size.svg ]]
 }
+
+@test "a separate pass is marked, and what an axis costs is said" {
+    simulate run.json 0 ladder '.benchmarks += [.benchmarks[] | .bounds = true |
+        (.name, .run_name, .group) += "/bounds:on" | .real_time *= 2 |
+        .separate_pass = (if .kernel == "auto" then 1 else 0 end)]'
+    skinlab report run.json -o out
+    says "with bounds on (2.00× the time, in a separate pass)"
+    grep -q 'auto †' out/bounds.svg
+    run -1 grep -q '†' out/ladder.svg
+    edit run.json '.benchmarks |= map(select(.bounds))'
+    skinlab report run.json -o out
+    says "which is timed with them: auto."
+    grep -q 'auto †' out/ladder.svg
+    run -1 grep -q 'naive †' out/ladder.svg
+}
+
+@test "the error of each attribute is shown, and a lossy one is named" {
+    simulate run.json 0 ladder '.benchmarks[] |= . + {position_error: 0.25, normal_error: 0.5} |
+        (.benchmarks[] | select(.kernel == "sse")) += {normal_error: 40, max_error: 40}'
+    skinlab report run.json -o out
+    says "40.0× the standard tolerance in its normals"
+    says "| sse | 0.250 | 40.0 |  |"
+    says "| naive | 0.250 | 0.500 |  |"
+}
