@@ -1,4 +1,4 @@
-# libskinlab alone, as the target skinlab::skinlab: see docs/building-the-library.md.
+# libskinlab alone, as the target skinlab::skinlab: see docs/library.md.
 # The programs and the tests are built with meson.
 cmake_minimum_required(VERSION 3.21)
 file(STRINGS meson.build version REGEX "^  version:" LIMIT_COUNT 1)
@@ -16,6 +16,9 @@ set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 # The compiler is asked, since every toolchain spells CMAKE_SYSTEM_PROCESSOR its own way.
 set(architectures any)
 function(detect_architecture name condition)
+  if(NOT architectures STREQUAL "any")
+    return()
+  endif()
   check_c_source_compiles("#if !(${condition})\n#error\n#endif\nextern int x;" SKINLAB_FOR_${name})
   if(SKINLAB_FOR_${name})
     set(architectures any ${name} PARENT_SCOPE)
@@ -36,10 +39,14 @@ function(translate_flags result)
     endif()
   else()
     foreach(flag IN LISTS ARGN)
+      string(MAKE_C_IDENTIFIER "SKINLAB_HAS${flag}" known)
+      # Asking takes up to a second a flag, and both GCC and Clang have these.
+      if(flag MATCHES "^-(m|O|fno-fast-math|ffp-contract|fno-math-errno|fno-tree-.*vectorize)")
+        set(${known} ON)
+      endif()
       if(MSVC)
         set(flag "/clang:${flag}")
       endif()
-      string(MAKE_C_IDENTIFIER "SKINLAB_HAS${flag}" known)
       check_c_compiler_flag("${flag}" ${known})
       if(${known} AND (SKINLAB_OPTIMIZE OR NOT flag MATCHES "-O[0-9]$"))
         list(APPEND flags "${flag}")

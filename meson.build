@@ -17,6 +17,8 @@ add_project_arguments(
     '-Wconversion', '-Wno-sign-conversion', '-Wformat=2', '-Wmissing-prototypes', '-Wshadow',
     '-Wstrict-prototypes', '-Wundef', '-Wvla',
   ),
+  # MinGW's isfinite warns of every double.
+  host_machine.system() == 'windows' ? ['-Wno-float-conversion'] : [],
   language: 'c',
 )
 
@@ -30,6 +32,7 @@ if not (is_main_project or with_transformer or with_harness)
   subdir_done()
 endif
 
+subdir('examples')
 subdir('support')
 subdir('datasets')
 if with_harness
@@ -40,7 +43,6 @@ subdir('harness')
 if with_harness
   skinlab = executable('skinlab', skinlab_sources, dependencies: skinlab_dependencies, install: true)
   subdir('plugins')
-  subdir('examples')
   subdir('scripts')
 endif
 if with_transformer

@@ -1,4 +1,7 @@
 skin_example = executable('skin', 'skin.c', dependencies: libskinlab_dep)
+if on_web
+  subdir_done()
+endif
 example_plugin = shared_module('example', 'plugin.c',
   name_prefix: '', dependencies: libskinlab_dep.partial_dependency(includes: true),
 )

@@ -12,14 +12,14 @@ endif
 # Every function starts on a cache line, so that a change elsewhere cannot move a kernel's loops.
 kernel_flags += cc.get_supported_arguments('-falign-functions=64')
 on_windows = host_machine.system() == 'windows'
+on_web = host_machine.cpu_family() == 'wasm32'
 if on_windows
   # GCC does not align the stack for AVX there (its bug 54412).
   kernel_flags += cc.get_supported_arguments('-Wa,-muse-unaligned-vector-move')
 endif
 
-# A static library for each part of sources.txt. A DLL needs objects of its own, which say what it
-# exports.
-kernel_objects = {'static': [], 'dll': []}
+# A static library for each part of sources.txt.
+kernel_objects = []
 part_number = 0
 foreach part : import('fs').read('sources.txt').split('\n[')
   part_number += 1
@@ -36,23 +36,33 @@ foreach part : import('fs').read('sources.txt').split('\n[')
   foreach line : lines
     sources += line.strip().endswith('.c') and not line.startswith('#') ? [line.strip()] : []
   endforeach
-  foreach kind, defines : on_windows ? {'static': [], 'dll': '-DSKINLAB_EXPORT'} : {'static': []}
-    objects = static_library(f'kernels-@kind@-@part_number@', sources,
-      c_args: [kernel_flags, flags, defines], override_options: 'optimization=' + kernel_level,
-      gnu_symbol_visibility: 'hidden', pic: true,
-    ).extract_all_objects(recursive: false)
-    kernel_objects += {kind: kernel_objects[kind] + objects}
-  endforeach
+  kernel_objects += static_library(f'kernels-@part_number@', sources,
+    c_args: [kernel_flags, flags], override_options: 'optimization=' + kernel_level,
+    gnu_symbol_visibility: 'hidden', pic: not on_web,
+  ).extract_all_objects(recursive: false)
 endforeach
 
-libskinlab_static = static_library('skinlab', objects: kernel_objects['static'], install: true)
-# -Bsymbolic-functions: two builds loaded side by side must each call their own code.
-libskinlab_shared = shared_library('skinlab', objects: kernel_objects[on_windows ? 'dll' : 'static'],
-  dependencies: libm, link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
-  version: '1.0.0', install: true,
-)
+# A list of the DLL's exports lets it share its objects with the static library.
+exports = {}
+if on_windows
+  names = []
+  foreach line : import('fs').read('skinlab.h').split('\n')
+    names += line.startswith('SKINLAB_API') ? [line.split('(')[0].split()[-1].strip('*')] : []
+  endforeach
+  exports = {'vs_module_defs': configure_file(input: 'exports.def.in', output: 'exports.def',
+    configuration: {'NAMES': '\n'.join(names)})}
+endif
+
+libskinlab_static = static_library('skinlab', objects: kernel_objects, install: true)
+if not on_web
+  # -Bsymbolic-functions: two builds loaded side by side must each call their own code.
+  libskinlab_shared = shared_library('skinlab', objects: kernel_objects, kwargs: exports,
+    dependencies: libm, link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
+    version: '1.0.0', install: true,
+  )
+endif
 install_headers('skinlab.h')
-import('pkgconfig').generate(libskinlab_shared,
+import('pkgconfig').generate(on_web ? libskinlab_static : libskinlab_shared,
   name: 'skinlab', description: 'CPU mesh skinning kernels',
 )
 subdir('cmake')

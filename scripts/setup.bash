@@ -11,11 +11,13 @@ packages[build]="gcc g++ libc6-dev meson ninja-build pkgconf git gnuplot-nox fon
 packages[peer]="libogre-1.12-dev"
 packages[test]="assimp-testmodels bats jq libcmocka-dev libxml2-utils time"
 packages[aarch64]="g++-aarch64-linux-gnu gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
-packages[wasm]="clang cmake libclang-rt-dev-wasm32 lld llvm wasi-libc"
-packages[windows]="clang-tools g++-mingw-w64-x86-64-posix libwine-dev wine wine64 xz-utils"
-packages[heavy]="${packages[aarch64]} ${packages[wasm]} ${packages[windows]} chromium libclang-rt-dev
+packages[wasm]="dpkg-dev emscripten"
+packages[windows]="dpkg-dev g++-mingw-w64-x86-64-posix"
+packages[heavy]="${packages[aarch64]} ${packages[wasm]} ${packages[windows]}
+    clang clang-tools cmake libclang-rt-dev libwine-dev lld llvm wine wine64 chromium
     libbenchmark-tools python3-scipy
     iproute2 munge openssh-client openssh-server parallel rsync slurm-client slurmctld slurmd"
+packages[clang]="clang"
 packages[node]="nodejs npm"
 packages[fresh]="assimp-testmodels debootstrap git"
 packages[lint]="clang-format clang-tidy flake8 mypy shellcheck"

@@ -5,7 +5,8 @@ if not cmocka.found()
 endif
 
 # Every test speaks TAP. The suite `heavy` needs large tools, and runs with `scripts/test --all`.
-test_dep = declare_dependency(compile_args: '-D_GNU_SOURCE', include_directories: 'helpers',
+test_dep = declare_dependency(compile_args: '-D_GNU_SOURCE',
+  include_directories: ['helpers'] + (on_windows ? ['helpers/windows'] : []),
   dependencies: [cmocka, rig_dep])
 test_env = {
   'CMOCKA_MESSAGE_OUTPUT': 'TAP',
@@ -15,6 +16,11 @@ test_env = {
 test_options = {'protocol': 'tap', 'env': test_env, 'timeout': 300}
 add_test_setup('tap', exe_wrapper: find_program('wrapper'), is_default: is_main_project)
 
+if on_windows
+  # Through the DLL, so that the same tests can judge one that another compiler built.
+  libskinlab_dep = declare_dependency(link_with: libskinlab_shared,
+    dependencies: libskinlab_dep.partial_dependency(includes: true))
+endif
 subdir('kernels')
 subdir('datasets/generate')
 

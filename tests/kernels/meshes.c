@@ -48,7 +48,7 @@ static void add_vertex(struct prng *prng, struct mesh_shape shape, size_t first_
     for (uint32_t i = first; i < first + count; i++) {
         bool unused = i != surely_weighted && prng_below(prng, 10) == 0;
         size_t joint =
-            unused ? prng_next(prng) : first_joint + prng_below(prng, shape.neighbourhood);
+            unused ? (size_t)prng_next(prng) : first_joint + prng_below(prng, shape.neighbourhood);
         rig->influence_joints[i] = (uint16_t)(joint % shape.joints);
         rig->influence_weights[i] = unused ? 0 : prng_between(prng, 0.01f, 1);
         sum += rig->influence_weights[i];

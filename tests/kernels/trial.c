@@ -190,15 +190,16 @@ static void check_vertex(const struct trial *trial, size_t vertex,
         double xyzw[4], step = decode(at, trial->sizes[a], xyzw);
         memset(at, FILLER, trial->sizes[a]);
         for (int c = 0; c < 3; c++) {
-            double value = step ? fmax(-1, fmin(1, expected->value[a][c])) : expected->value[a][c];
+            double value =
+                step > 0 ? fmax(-1, fmin(1, expected->value[a][c])) : expected->value[a][c];
             if (!(fabs(xyzw[c] - value) <= expected->tolerance[a][c] + step) ||
-                (step && xyzw[c] < -1))
+                (step > 0 && xyzw[c] < -1))
                 fail_msg("%s, ceiling %d (%s): attribute %u of vertex %zu of %zu is %g, not %g",
                          trial->subject.kernel->name, trial->subject.max_isa,
                          trial->bound->choice ? trial->bound->choice : "no choice", a, vertex,
                          trial->rig->vertex_count, xyzw[c], value);
         }
-        assert_true(!step || xyzw[3] == (a == ATTRIBUTE_TANGENT ? sign : 0));
+        assert_true(step == 0 || xyzw[3] == (a == ATTRIBUTE_TANGENT ? sign : 0));
     }
     if (trial->sizes[UV]) {
         char *at = trial->firsts[UV] + vertex * trial->strides[UV];

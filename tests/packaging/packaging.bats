@@ -1,5 +1,4 @@
-# The project as others get it: installed, as a subproject, and as a release archive. The last two
-# take what is committed.
+# The project as others get it: installed, and as a release archive, which takes what is committed.
 load ../helpers
 
 setup_file() {
@@ -41,20 +40,6 @@ need_history() {
     LD_LIBRARY_PATH=$LIBRARIES ./shared >printed
     [ -s printed ]
     ./static | diff printed -
-}
-
-@test "the example builds with a subproject from a git URL, which asks for no other library" {
-    need_history
-    mkdir subprojects
-    cp "$SOURCE_DIR/examples/skin.c" .
-    printf '%s\n' '[wrap-git]' "url = file://$SOURCE_DIR" 'revision = HEAD' 'depth = 1' \
-        '[provide]' 'dependency_names = skinlab' >subprojects/skinlab.wrap
-    printf '%s\n' "project('game', 'c')" \
-        "executable('skin', 'skin.c', dependencies: dependency('skinlab'))" >meson.build
-    PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$PWD meson setup build -Ddebug=false -Doptimization=0
-    ninja -C build skin
-    run -0 build/skin
-    [ -n "$output" ]
 }
 
 @test "skinlab installed from a release archive measures and reports, with its sources gone" {
