@@ -7,6 +7,7 @@ setup_file() {
     publish_sources
     unoptimise cc
     # Installs go to the test's own folder, and need no root.
+    # shellcheck disable=SC2016
     printf '#!/bin/sh\n[ "$1" = ldconfig ] || exec "$@"\n' >"$BATS_FILE_TMPDIR/compilers/sudo"
     chmod +x "$BATS_FILE_TMPDIR/compilers/sudo"
     export CC=cc

@@ -25,5 +25,5 @@ setup_file() {
     need_node three
     LIBRARY=$CROSS_BUILD/kernels/libskinlab.a SKINLAB_BUILD=$BUILD_DIR SECONDS_EACH=0 \
         "$SOURCE_DIR/scripts/benchmarks/wasm" tube:vertices=512 >table
-    grep -E '^\| tube:vertices=512 \| [0-9]+ \| [0-9.]+ \| `[a-z]+`( \| [0-9.]+x){2} \|$' table
+    grep -E '^\| tube:vertices=512 \| [0-9]+ \| [0-9.]+ \| .[a-z]+.( \| [0-9.]+x){2} \|$' table
 }
