@@ -45,7 +45,7 @@ results_dep = declare_dependency(
   dependencies: results_dependencies,
 )
 
-measure_dependencies = [libskinlab_dep, datasets_dep, results_dep, dependency('dl')]
+measure_dependencies = [libskinlab_dep, datasets_dep, rigging_dep, results_dep, dependency('dl')]
 measure_dep = declare_dependency(
   link_with: static_library('measure',
     'measure/batches.c',
@@ -62,10 +62,12 @@ measure_dep = declare_dependency(
     'plan/plan.c',
     'plan/presets.c',
     'plan/selection.c',
-    'run/attempt.c',
+    'run/child.c',
     'run/context.c',
     'run/estimate.c',
     'run/rating.c',
+    'run/result_file.c',
+    'run/run.c',
     'run/sweep.c',
     'verify/judge.c',
     'verify/outputs.c',

@@ -21,8 +21,9 @@ skinlab_sources = files(
   'rig/weld.c',
   'run.c',
   'survey.c',
-  'sweep/driver.c',
+  'sweep/exit_code.c',
   'sweep/progress.c',
+  'sweep/summary.c',
   'sweep/table.c',
   'verify.c',
 )

@@ -58,9 +58,11 @@ static GArray *sweep_sources(struct expansion *expansion, const struct selection
     return g_steal_pointer(&sources);
 }
 
-static void group_free(void *pointer)
+void group_free(struct group *group)
 {
-    struct group *group = pointer;
+    if (!group)
+        return;
+    g_clear_pointer(&group->cases, g_array_unref);
     g_array_unref(group->sources);
     g_ptr_array_unref(group->sweeps);
     g_free(group);
@@ -76,9 +78,11 @@ static void add_group(struct expansion *expansion, const struct selection *sweep
     struct group *group = g_hash_table_lookup(expansion->by_name, name);
     if (!group) {
         group = g_new(struct group, 1);
-        *group =
-            (struct group){name, g_intern_string(dataset->str),
-                           g_array_new(FALSE, FALSE, sizeof *sources), *job, g_ptr_array_new()};
+        *group = (struct group){.name = name,
+                                .dataset = g_intern_string(dataset->str),
+                                .sources = g_array_new(FALSE, FALSE, sizeof *sources),
+                                .job = *job,
+                                .sweeps = g_ptr_array_new()};
         g_array_append_vals(group->sources, sources, count);
         g_ptr_array_add(expansion->groups, group);
         g_hash_table_insert(expansion->by_name, (void *)name, group);
@@ -107,7 +111,7 @@ static bool expand_sweep(struct expansion *expansion, const struct selection *sw
 
 GPtrArray *plan_groups(const struct plan *plan, struct error *error)
 {
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(group_free);
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)group_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
     struct expansion expansion = {groups, by_name, owners};

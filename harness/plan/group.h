@@ -19,7 +19,15 @@ struct group {
     GArray *sources;     /* of struct source: one, or a scene's several */
     struct job job;
     GPtrArray *sweeps; /* the plan's sweeps that ask for this group */
+
+    /* For whoever runs it to fill in. */
+    GArray *cases;   /* from group_cases */
+    size_t vertices; /* of one instance */
+    double seconds;  /* that it may take */
 };
+
+/* Accepts NULL. */
+void group_free(struct group *group);
 
 /* The groups, each once, in an order that depends on the plan alone. Checks every value and that
  * every path exists, but loads nothing. The plan must outlive them. */

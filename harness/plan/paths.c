@@ -79,8 +79,26 @@ static char *recall_path(const char *recorded, void *context)
     return path;
 }
 
-struct plan *plan_recall(const cJSON *record, const char *const *places, struct error *error)
+static char **take_places(struct selection *selection)
 {
+    g_autoptr(GStrvBuilder) places = g_strv_builder_new();
+    const enum selection_flag flags[] = {SELECT_DATASET, SELECT_CLIPS, SELECT_PLUGIN};
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
+        g_auto(GStrv) paths = g_steal_pointer(&selection->values[flags[i]]);
+        if (paths)
+            g_strv_builder_addv(places, (const char **)paths);
+    }
+    return g_strv_builder_end(places);
+}
+
+struct plan *plan_recall(const cJSON *record, struct selection *selection, struct error *error)
+{
+    if (selection->values[SELECT_PLAN] || selection->values[SELECT_PRESET]) {
+        error_set(error, "it brings its own plan: leave out --plan and --preset");
+        return NULL;
+    }
+    g_auto(GStrv) given = take_places(selection);
+    const char *const *places = (const char *const *)given;
     g_autoptr(Plan) plan = plan_from_json(record, NULL, error);
     if (!plan)
         return NULL;
@@ -94,7 +112,7 @@ struct plan *plan_recall(const cJSON *record, const char *const *places, struct 
     if (*places)
         error_set(error, "it records no file or folder with the base name of '%s'", *places);
     else if (missing)
-        error_set(error, "cannot find '%s': give its path with --dataset, --clips or --plugin",
-                  missing);
-    return *places || missing ? NULL : g_steal_pointer(&plan);
+        error_set(error, "cannot find '%s': give its path with --dataset, --clips or --plugin", missing);
+    return *places || missing || !plan_override(plan, selection, error) ? NULL
+                                                                        : g_steal_pointer(&plan);
 }

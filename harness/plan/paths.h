@@ -9,9 +9,9 @@
 /* The plan as context.skinlab.selection holds it. */
 cJSON *plan_record(const struct plan *plan);
 
-/* The plan that a result file holds. `places` ends in NULL: a recorded path is replaced by one of
- * them that has its base name. Fails on a path that cannot be found, and on a place that
- * stands for none. */
-struct plan *plan_recall(const cJSON *record, const char *const *places, struct error *error);
+/* The plan that a result file holds, changed by the flags of `selection`. Its --dataset and
+ * --plugin are taken out of it: they say where the recorded paths with their base names are now.
+ * Fails on a path that cannot be found, and on a place that stands for none. */
+struct plan *plan_recall(const cJSON *record, struct selection *selection, struct error *error);
 
 #endif

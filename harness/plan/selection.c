@@ -90,6 +90,14 @@ char **selection_list(const struct selection *selection, enum selection_flag fla
     return g_strv_builder_end(list);
 }
 
+bool selection_is_empty(const struct selection *selection)
+{
+    for (int flag = 0; flag < SELECT_FLAG_COUNT; flag++)
+        if (selection->values[flag])
+            return false;
+    return !selection->scene;
+}
+
 void selection_clear(struct selection *selection)
 {
     for (int flag = 0; flag < SELECT_FLAG_COUNT; flag++)

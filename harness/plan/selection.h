@@ -35,6 +35,8 @@ struct selection {
  * valid until the next call. */
 const GOptionEntry *selection_flags(struct selection *selection);
 
+bool selection_is_empty(const struct selection *selection);
+
 /* Without the dashes, as "max-isa". */
 const char *selection_flag_name(enum selection_flag flag);
 

@@ -1,60 +1,8 @@
 /* Which kernel is the fastest, and what each step of the ladder gained. */
 #include <string.h>
 
+#include "harness/report/mean.h"
 #include "harness/report/sections.h"
-
-/* The kernels of one method, on one dataset or as means over several. */
-struct ladder {
-    GPtrArray *cases; /* owned, in the kernels' order */
-    const char *about, *brief;
-    const char *left_out; /* the rigs that some kernel did not run, or NULL */
-};
-
-static bool same_kernels(const GPtrArray *a, const GPtrArray *b)
-{
-    bool same = a->len == b->len;
-    for (guint i = 0; same && i < a->len; i++)
-        same = case_label(a->pdata[i]) == case_label(b->pdata[i]);
-    return same;
-}
-
-/* Real rigs are averaged. Generated ones are not: a mean over sizes would mean nothing. */
-static struct ladder ladder_create(const GPtrArray *contests, const GPtrArray *head)
-{
-    const struct result_case *first = head->pdata[0];
-    const char *settings = case_about(first, SETTING_DATASET);
-    struct ladder ladder = {g_ptr_array_new_with_free_func((GDestroyNotify)result_case_free),
-                            case_about(first, 0), case_brief(first, 0), NULL};
-    g_autoptr(GPtrArray) rigs = g_ptr_array_new();
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GPtrArray) left_out = g_ptr_array_new();
-    for (guint i = 0; i < contests->len; i++) {
-        const GPtrArray *contest = contests->pdata[i];
-        const struct result_case *other = contest->pdata[0];
-        if (contest != head && (case_is_generated(first) || case_is_generated(other) ||
-                                case_about(other, SETTING_DATASET) != settings))
-            continue;
-        if (same_kernels(contest, head)) {
-            g_ptr_array_add(rigs, (void *)contest);
-            g_ptr_array_add(names, (void *)other->keys.dataset);
-        } else {
-            g_ptr_array_add(left_out, (void *)other->keys.dataset);
-        }
-    }
-    if (left_out->len)
-        ladder.left_out = phrase("%s (%s)", text_plural(left_out->len, "rig"), text_list(left_out));
-    if (rigs->len > 1) {
-        ladder.brief = phrase("%u rigs (geometric mean)%s", rigs->len, settings);
-        ladder.about = phrase("geometric mean over %s%s", text_list(names), settings);
-    }
-    for (guint k = 0; k < head->len; k++) {
-        g_autoptr(GPtrArray) cases = g_ptr_array_new();
-        for (guint i = 0; i < rigs->len; i++)
-            g_ptr_array_add(cases, (void *)case_at(rigs->pdata[i], k));
-        g_ptr_array_add(ladder.cases, timing_mean(cases));
-    }
-    return ladder;
-}
 
 /* The nearest earlier step that was run. `auto` chooses among the rest, so it faces their best. */
 static const struct result_case *step_before(const GPtrArray *cases, guint index)
@@ -82,7 +30,7 @@ static const char *step_text(const struct result_case *result, const struct resu
     return before ? phrase("%s %s", ratio_text(result, before), before->keys.kernel) : "";
 }
 
-static void draw(struct document *document, const struct ladder *ladder, bool linear)
+static void draw(struct document *document, const struct mean *ladder, bool linear)
 {
     const struct result_case *peer = contest_find(ladder->cases, "ogre");
     const struct result_case *base = peer ? peer : ladder->cases->pdata[0];
@@ -140,7 +88,7 @@ static const char *margins(const GPtrArray *ranking)
     return items->len ? phrase(" That is %s.", text_list(items)) : "";
 }
 
-static void find_fastest(struct document *document, const struct ladder *ladder,
+static void find_fastest(struct document *document, const struct mean *ladder,
                          const GPtrArray *ranking)
 {
     const struct result_case *best = ranking->pdata[0];
@@ -209,7 +157,7 @@ static void find_passes(struct document *document, const GPtrArray *cases)
 static void show(struct document *document, const GPtrArray *contests, const GPtrArray *head)
 {
     bool linear = case_is_linear(head->pdata[0]);
-    struct ladder ladder = ladder_create(contests, head);
+    struct mean ladder = mean_create(contests, head, false);
     g_autoptr(GPtrArray) ranking = contest_ranking(ladder.cases);
     document_section(document, linear ? "The ladder" : "Dual quaternions");
     find_fastest(document, &ladder, ranking);

@@ -15,7 +15,7 @@ report_dep = declare_dependency(
     files(
       'datasets.c', 'details.c', 'document.c', 'drawing.c', 'errors.c',
   'export.c', 'fleet.c', 'fleet_kernels.c',
-      'fleet_ranks.c', 'gaps.c', 'history.c', 'kernels.c', 'ladder.c', 'machines.c', 'plot.c',
+      'fleet_ranks.c', 'gaps.c', 'history.c', 'kernels.c', 'ladder.c', 'machines.c', 'mean.c', 'plot.c',
       'report.c', 'roofline.c', 'settings.c', 'sizes.c', 'slices.c', 'table.c', 'threads.c',
     ),
     c_args: '-DINSTALLED_PLOTS="@0@"'.format(installed_plots),

@@ -44,8 +44,3 @@ void result_case_summarise(struct result_case *result)
     result->low_ns_per_vertex = quantile(times, count, 0.25) / vertices;
     result->high_ns_per_vertex = quantile(times, count, 0.75) / vertices;
 }
-
-double result_case_speedup(const struct result_case *result, const struct result_case *baseline)
-{
-    return (baseline->real_ns / baseline->drift) / (result->real_ns / result->drift);
-}

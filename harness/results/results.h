@@ -94,8 +94,6 @@ bool results_merge(struct results *into, struct results *from, struct error *err
 struct result_case *result_case_create(const struct case_keys *keys);
 void result_case_free(struct result_case *result);
 void result_case_summarise(struct result_case *result);
-/* How many times as fast as `baseline`, a case of the same group, with drift taken out. */
-double result_case_speedup(const struct result_case *result, const struct result_case *baseline);
 
 void case_keys_to_json(const struct case_keys *keys, cJSON *object);
 

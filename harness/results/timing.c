@@ -94,6 +94,8 @@ struct result_case *timing_mean(const GPtrArray *cases)
         mean->high_ns_per_vertex *= pow(result->high_ns_per_vertex, power);
         mean->drift *= pow(result->drift, power);
         mean->max_error = fmax(mean->max_error, result->max_error);
+        for (size_t a = 0; a < G_N_ELEMENTS(mean->errors); a++)
+            mean->errors[a] = fmax(mean->errors[a], result->errors[a]);
         mean->separate_pass |= result->separate_pass;
         mean->keys.workers = MAX(mean->keys.workers, result->keys.workers);
         mean->repetition_count = MIN(mean->repetition_count, result->repetition_count);

@@ -1,9 +1,15 @@
 #include "harness/run/sweep.h"
 
+#include "datasets/dataset.h"
 #include "harness/measure/job_data.h"
 #include "harness/platform/memory.h"
+#include "rigging/check/check.h"
+#include "support/watchdog.h"
 
 #define GIB 0x1p30
+
+/* Checking a rig means reading it once more, with its triangles. */
+#define MOST_CHECKED_VERTICES 200000
 
 void sweep_warn(const struct sweep *sweep, const char *text)
 {
@@ -24,23 +30,22 @@ static void check_threads(const struct sweep *sweep, const GArray *cases)
     }
 }
 
-static bool add_step(struct sweep *sweep, const struct group *group, GHashTable *datasets,
-                     struct error *error)
+static bool prepare_group(struct sweep *sweep, struct group *group, GHashTable *datasets,
+                          struct error *error)
 {
-    struct step step = {group, group_cases(group, sweep->catalogue, sweep->topology, error), {0}};
-    if (!step.cases)
+    struct estimate estimate;
+    group->cases = group_cases(group, sweep->catalogue, sweep->topology, error);
+    if (!group->cases || !estimate_group(group, sweep->plan, group->cases->len, sweep->verify_only,
+                                         datasets, &estimate, error))
         return false;
-    bool estimated = estimate_group(group, sweep->plan, step.cases->len, sweep->verify_only,
-                                    datasets, &step.estimate, error);
-    g_array_append_val(sweep->steps, step);
-    if (!estimated)
-        return false;
-    check_threads(sweep, step.cases);
-    if (step.estimate.bytes > (double)sweep->memory_limit)
+    group->vertices = estimate.vertices;
+    group->seconds = estimate.seconds;
+    check_threads(sweep, group->cases);
+    if (estimate.bytes > (double)sweep->memory_limit)
         return FAIL(error,
                     "%s needs about %.2f GiB of memory, and %.2f GiB is %s: choose fewer "
                     "vertices, instances or outputs",
-                    group->name, step.estimate.bytes / GIB, (double)sweep->memory_limit / GIB,
+                    group->name, estimate.bytes / GIB, (double)sweep->memory_limit / GIB,
                     sweep->memory == sweep->memory_limit ? "allowed by --memory" : "available");
     return true;
 }
@@ -48,14 +53,14 @@ static bool add_step(struct sweep *sweep, const struct group *group, GHashTable 
 bool sweep_open(struct sweep *sweep, struct error *error)
 {
     const struct plan *plan = sweep->plan;
-    sweep->steps = g_array_new(FALSE, FALSE, sizeof(struct step));
     sweep->hangs = g_hash_table_new(NULL, NULL);
     sweep->warned = g_hash_table_new(NULL, NULL);
     sweep->memory_limit = memory_available();
     if (sweep->memory)
         sweep->memory_limit = MIN(sweep->memory_limit, sweep->memory);
-    sweep->groups = plan_groups(plan, error);
-    sweep->topology = sweep->groups ? topology_load(error) : NULL;
+    sweep->groups = g_ptr_array_new_with_free_func((GDestroyNotify)group_free);
+    g_autoptr(GPtrArray) groups = plan_groups(plan, error);
+    sweep->topology = groups ? topology_load(error) : NULL;
     if (!sweep->topology)
         return false;
     sweep->catalogue =
@@ -63,22 +68,40 @@ bool sweep_open(struct sweep *sweep, struct error *error)
     if (!sweep->catalogue)
         return false;
     g_autoptr(GHashTable) datasets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    for (size_t i = sweep->shard; i < sweep->groups->len; i += MAX(sweep->shards, 1))
-        if (!add_step(sweep, sweep->groups->pdata[i], datasets, error))
+    for (size_t i = sweep->shard; i < groups->len; i += MAX(sweep->shards, 1)) {
+        struct group *group = g_steal_pointer(&groups->pdata[i]);
+        g_ptr_array_add(sweep->groups, group);
+        if (!prepare_group(sweep, group, datasets, error))
             return false;
+    }
     return true;
 }
 
 void sweep_close(struct sweep *sweep)
 {
-    for (guint i = 0; i < sweep->steps->len; i++)
-        g_array_unref(g_array_index(sweep->steps, struct step, i).cases);
-    g_array_unref(sweep->steps);
-    g_hash_table_unref(sweep->hangs);
-    g_hash_table_unref(sweep->warned);
+    g_clear_pointer(&sweep->hangs, g_hash_table_unref);
+    g_clear_pointer(&sweep->warned, g_hash_table_unref);
     g_clear_pointer(&sweep->groups, g_ptr_array_unref);
     g_clear_pointer(&sweep->topology, topology_free);
     catalogue_free(sweep->catalogue);
+}
+
+void sweep_check_rigs(const struct sweep *sweep)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < sweep->groups->len; i++) {
+        const struct group *group = sweep->groups->pdata[i];
+        for (guint s = 0; s < group->sources->len; s++) {
+            const struct source *source = &g_array_index(group->sources, struct source, s);
+            struct rig rig = {0};
+            struct error found_again_on_loading;
+            if (group->vertices <= MOST_CHECKED_VERTICES &&
+                g_hash_table_add(seen, (void *)source->name) &&
+                rig_read(source->spec, 0, &rig, ignore_warning, &found_again_on_loading))
+                rig_mention_faults(&rig, source->name, sweep->warn);
+            rig_free(&rig);
+        }
+    }
 }
 
 struct hash_check {
@@ -90,8 +113,8 @@ static bool check_hashes(void *context, struct error *error)
 {
     const struct hash_check *check = context;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < check->sweep->steps->len; i++) {
-        const struct group *group = g_array_index(check->sweep->steps, struct step, i).group;
+    for (guint i = 0; i < check->sweep->groups->len; i++) {
+        const struct group *group = check->sweep->groups->pdata[i];
         if (!g_hash_table_add(seen, (void *)group->dataset))
             continue;
         struct group plainest = {.sources = group->sources, .job = {.instances = 1}};

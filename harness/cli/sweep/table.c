@@ -3,241 +3,193 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "harness/plan/catalogue.h"
+#include "harness/report/mean.h"
+#include "harness/report/slices.h"
+#include "harness/results/timing.h"
+#include "support/columns.h"
+#include "support/text.h"
 
-char *printable(const char *text)
+static const char *const attributes[] = {"position", "normal", "tangent"};
+
+static const char *label_of(const struct result_case *result)
 {
-    GString *shown = g_string_new(NULL);
-    for (; *text; text++) {
-        if (g_ascii_iscntrl(*text))
-            g_string_append_printf(shown, "\\%03o", *text);
-        else
-            g_string_append_c(shown, *text);
-    }
-    return g_string_free(shown, FALSE);
+    return phrase("%s%s", case_label(result), result->separate_pass ? " + pass" : "");
 }
 
-static char *label_of(const struct result_case *result)
+const struct result_case *table_baseline(const GPtrArray *cases, const struct table_style *style)
 {
-    g_autofree char *kernel = printable(result->keys.kernel);
-    if (result->keys.threads_requested == 1)
-        return g_steal_pointer(&kernel);
-    return g_strdup_printf("%s x%zu", kernel, result->keys.threads_requested);
+    const struct result_case *named = style->baseline ? contest_find(cases, style->baseline) : NULL;
+    return named ? named : cases->pdata[0];
 }
 
-static int label_width(const GPtrArray *cases, int width)
+const char *table_speedup(const struct result_case *result, const struct result_case *baseline)
 {
-    for (guint i = 0; i < cases->len; i++) {
-        g_autofree char *label = label_of(cases->pdata[i]);
-        width = MAX(width, (int)strlen(label));
-    }
-    return width;
+    if (timing_disturbed(result, baseline))
+        return "disturbed";
+    bool tie = result != baseline && timing_ties(result, baseline, INTERLEAVED_FLOOR);
+    return phrase("%s%.2fx", tie ? "tie " : "", timing_speedup(result, baseline));
 }
 
-/* Prints the group's name, and returns the width of its first column. */
-static int print_title(const struct results *group)
-{
-    const struct result_case *first = (group->cases->len ? group->cases : group->skipped)->pdata[0];
-    g_autofree char *name = printable(first->keys.group);
-    printf("\n%s  (%zu vertices)\n", name, first->keys.vertices);
-    return label_width(group->skipped, label_width(group->cases, (int)strlen("kernel")));
-}
-
-static void print_skipped(const struct results *group, int width)
-{
-    for (guint i = 0; i < group->skipped->len; i++) {
-        const struct result_case *result = group->skipped->pdata[i];
-        g_autofree char *label = label_of(result), *reason = printable(result->reason);
-        printf("  %-*s  %s: %s\n", width, label, status_names[result->status], reason);
-    }
-}
-
-void table_print_verdicts(const struct results *group)
-{
-    int width = print_title(group);
-    for (guint i = 0; i < group->cases->len; i++) {
-        const struct result_case *result = group->cases->pdata[i];
-        g_autofree char *label = label_of(result);
-        printf("  %-*s  ok: error %.3f of the tolerance\n", width, label, result->max_error);
-    }
-    print_skipped(group, width);
-}
-
-static GPtrArray *cases_of_method(const GPtrArray *cases, skinlab_method method)
-{
-    GPtrArray *chosen = g_ptr_array_new();
-    for (guint i = 0; i < cases->len; i++)
-        if (((struct result_case *)cases->pdata[i])->keys.method == method_name(method))
-            g_ptr_array_add(chosen, cases->pdata[i]);
-    return chosen;
-}
-
-static guint baseline_index(const GPtrArray *cases, const struct table_style *style)
-{
-    for (guint i = 0; i < cases->len; i++)
-        if (g_strcmp0(((struct result_case *)cases->pdata[i])->keys.kernel, style->baseline) == 0)
-            return i;
-    return 0;
-}
-
-static char *speedup_heading(const struct result_case *baseline)
-{
-    g_autofree char *label = label_of(baseline);
-    return g_strdup_printf("speed-up over %s", label);
-}
-
-static void print_cell(int width, int decimals, double value, const char *unit)
+static void put_figure(struct columns *table, int decimals, double value, const char *unit)
 {
     if (isfinite(value))
-        printf("  %*.*f%s", width - (int)strlen(unit), decimals, value, unit);
+        columns_cell(table, "%.*f%s", decimals, value, unit);
     else
-        printf("  %*s", width, "-");
+        columns_cell(table, "-");
 }
 
-static void print_ranking(const GPtrArray *cases, int width, const struct table_style *style)
+static const char *error_headings(const struct result_case *result)
 {
-    const struct result_case *baseline = cases->pdata[baseline_index(cases, style)];
-    g_autofree char *speedup = speedup_heading(baseline);
-    bool rated = isfinite(baseline->floor_ns_per_vertex), counted = isfinite(baseline->cycles);
-    printf("  %-*s  ns/vertex  spread  %s%s%s%s  workers     bind us\n", width, "kernel", speedup,
-           style->show_error ? "     error" : "", rated ? "  of limit   floor" : "",
-           counted ? "  cycles/vertex   IPC" : "");
-    for (guint i = 0; i < cases->len; i++) {
-        const struct result_case *result = cases->pdata[i];
-        g_autofree char *label = label_of(result);
-        double half_range = (result->high_ns_per_vertex - result->low_ns_per_vertex) / 2;
-        printf("  %-*s", width, label);
-        print_cell(9, 3, result->ns_per_vertex, "");
-        print_cell(6, 1,
-                   result->repetition_count > 1 ? 100 * half_range / result->ns_per_vertex : NAN,
-                   "%");
-        print_cell((int)strlen(speedup), 2, result_case_speedup(result, baseline), "x");
-        if (style->show_error)
-            print_cell(8, 3, result->max_error, "");
-        if (rated) {
-            print_cell(8, 0, 100 * result->limit_fraction, "%");
-            print_cell(6, 3, result->floor_ns_per_vertex, "");
-        }
-        if (counted) {
-            double vertices = case_vertices(&result->keys);
-            print_cell(13, 2, result->cycles / vertices, "");
-            print_cell(4, 1, result->instructions / result->cycles, "");
-        }
-        print_cell(7, 0, (double)result->keys.workers, "");
-        print_cell(10, 1, result->bind_ns / 1000, "");
-        putchar('\n');
+    const char *headings = "";
+    for (size_t a = 0; a <= result->keys.job.outputs; a++)
+        headings = phrase("%s\t>%s error", headings, attributes[a]);
+    return headings;
+}
+
+static void put_errors(struct columns *table, const struct result_case *result)
+{
+    for (size_t a = 0; a <= result->keys.job.outputs; a++)
+        put_figure(table, 3, result->errors[a], "");
+}
+
+static void put_details(struct columns *table, const struct result_case *result, bool counted)
+{
+    put_figure(table, 0, 100 * result->limit_fraction, "%");
+    if (counted) {
+        put_figure(table, 2, result->cycles / case_vertices(&result->keys), "");
+        put_figure(table, 1, result->instructions / result->cycles, "");
     }
+    columns_cell(table, "%zu", result->keys.workers);
+    put_figure(table, 1, result->bind_ns / 1000, "");
+}
+
+/* "2=" where others have the same place. */
+static const char *place_of(const GPtrArray *ranking, const guint *places,
+                            const struct result_case *result)
+{
+    guint index = 0, sharing = 0;
+    g_ptr_array_find((GPtrArray *)ranking, result, &index);
+    for (guint i = 0; i < ranking->len; i++)
+        sharing += places[i] == places[index];
+    return phrase("%u%s", places[index], sharing > 1 ? "=" : "");
+}
+
+static void print_ranking(const GPtrArray *cases, const struct table_style *style)
+{
+    g_autoptr(GPtrArray) ranking = g_ptr_array_new();
+    g_ptr_array_extend(ranking, (GPtrArray *)cases, NULL, NULL);
+    g_ptr_array_sort(ranking, timing_compare);
+    g_autofree guint *places = g_new(guint, ranking->len);
+    for (guint i = 0; i < ranking->len; i++)
+        places[i] = ranking_place(ranking, ranking->pdata[i]);
+
+    const struct result_case *baseline = table_baseline(cases, style);
+    bool is_mean = !isfinite(baseline->bytes_written), counted = isfinite(baseline->cycles);
+    bool details = style->details && !is_mean;
+    const char *counts = counted ? "\t>cycles/vertex\t>IPC" : "";
+    struct columns *table = columns_create(phrase(
+        "rank\tkernel\t>ns/vertex%s\t>spread\t>speed-up over %s%s%s", is_mean ? "" : "\t>us/frame",
+        text_visible(case_label(baseline)), style->errors ? error_headings(baseline) : "",
+        details ? phrase("\t>of limit%s\t>workers\t>bind us", counts) : ""));
+    for (guint i = 0; i < cases->len; i++) {
+        const struct result_case *result = (style->details ? cases : ranking)->pdata[i];
+        columns_cell(table, "%s", place_of(ranking, places, result));
+        columns_cell(table, "%s", label_of(result));
+        put_figure(table, 3, result->ns_per_vertex, "");
+        if (!is_mean)
+            put_figure(table, result->real_ns < 1e4 ? 2 : 1, result->real_ns / 1000, "");
+        put_figure(table, 1, 100 * timing_spread(result), "%");
+        columns_cell(table, "%s", table_speedup(result, baseline));
+        if (style->errors)
+            put_errors(table, result);
+        if (details)
+            put_details(table, result, counted);
+    }
+    columns_print(table, "  ", stdout);
+}
+
+void table_print_ranking(const char *title, const GPtrArray *cases, const struct table_style *style)
+{
+    printf("\n%s\n", text_visible(title));
+    print_ranking(cases, style);
+}
+
+static void print_title(const struct result_case *first)
+{
+    printf("\n%s  (%zu vertices", text_visible(first->keys.group), first->keys.vertices);
+    if (isfinite(first->floor_ns_per_vertex))
+        printf("; %s cannot beat %.3f ns/vertex",
+               first->keys.workers == 1 ? "one thread" : phrase("%zu threads", first->keys.workers),
+               first->floor_ns_per_vertex);
+    puts(")");
+}
+
+static const char *method_key(const struct result_case *result, G_GNUC_UNUSED unsigned argument)
+{
+    return result->keys.method;
+}
+
+void table_print_group(const GPtrArray *cases, const struct table_style *style)
+{
+    print_title(cases->pdata[0]);
+    g_autoptr(GPtrArray) methods = cases_split(cases, method_key, 0);
+    for (guint i = 0; i < methods->len; i++) {
+        bool linear = case_is_linear(case_at(methods->pdata[i], 0));
+        if (i > 0 || !linear)
+            printf("  %s, a different job:\n", linear ? "Linear blending" : "Dual quaternions");
+        print_ranking(methods->pdata[i], style);
+    }
+}
+
+static void print_skipped(const struct results *group)
+{
+    if (!group->cases->len)
+        print_title(group->skipped->pdata[0]);
+    struct columns *table = columns_create("\t");
+    for (guint i = 0; i < group->skipped->len; i++) {
+        const struct result_case *result = group->skipped->pdata[i];
+        columns_cell(table, "%s", case_label(result));
+        columns_cell(table, "%s: %s", status_names[result->status], result->reason);
+    }
+    columns_print(table, "  ", stdout);
+    fflush(stdout);
 }
 
 void table_print_timings(const struct results *group, const struct table_style *style)
 {
-    int width = print_title(group);
-    for (skinlab_method method = 0; method <= SKINLAB_METHOD_DUAL_QUATERNION; method++) {
-        g_autoptr(GPtrArray) cases = cases_of_method(group->cases, method);
-        if (cases->len && method != SKINLAB_METHOD_LINEAR)
-            puts("  Dual quaternions, a different job:");
-        if (cases->len)
-            print_ranking(cases, width, style);
-    }
-    print_skipped(group, width);
+    if (group->cases->len)
+        table_print_group(group->cases, style);
+    print_skipped(group);
 }
 
-/* The settings of a case, as its group's name has them after the dataset. */
-static const char *job_of(const struct result_case *result)
+void table_print_verdicts(const struct results *group)
 {
-    const struct case_keys *keys = &result->keys;
-    return keys->group + (g_str_has_prefix(keys->group, keys->dataset) ? strlen(keys->dataset) : 0);
-}
-
-/* The index of the case with the same kernel and threads, or the length. */
-static guint index_of_like(const GPtrArray *cases, const struct result_case *like)
-{
-    guint i = 0;
-    for (; i < cases->len; i++) {
-        const struct case_keys *keys = &((struct result_case *)cases->pdata[i])->keys;
-        if (keys->kernel == like->keys.kernel &&
-            keys->threads_requested == like->keys.threads_requested)
-            break;
-    }
-    return i;
-}
-
-/* `datasets` holds, for each dataset of one job, its cases of one method. */
-static void print_mean(const GPtrArray *datasets, const struct table_style *style)
-{
-    g_autoptr(GPtrArray) rows = g_ptr_array_new(), complete = g_ptr_array_new();
-    for (guint d = 0; d < datasets->len; d++) {
-        const GPtrArray *cases = datasets->pdata[d];
-        for (guint i = 0; i < cases->len; i++)
-            if (index_of_like(rows, cases->pdata[i]) == rows->len)
-                g_ptr_array_add(rows, cases->pdata[i]);
-    }
-    for (guint d = 0; d < datasets->len; d++)
-        if (((GPtrArray *)datasets->pdata[d])->len == rows->len)
-            g_ptr_array_add(complete, datasets->pdata[d]);
-    if (rows->len == 0 || datasets->len < 2)
-        return;
-
-    const struct result_case *baseline = rows->pdata[baseline_index(rows, style)];
-    g_autofree char *speedup = speedup_heading(baseline);
-    printf("\nGeometric mean over %u dataset%s (%s%s)", complete->len,
-           complete->len == 1 ? "" : "s", baseline->keys.method, job_of(baseline));
-    if (complete->len < datasets->len)
-        printf("; %u left out, which not every kernel ran", datasets->len - complete->len);
-    putchar('\n');
-    if (complete->len == 0)
-        return;
-    int width = label_width(rows, (int)strlen("kernel"));
-    printf("  %-*s  ns/vertex  %s\n", width, "kernel", speedup);
-    for (guint row = 0; row < rows->len; row++) {
-        double log_time = 0, log_speedup = 0;
-        for (guint d = 0; d < complete->len; d++) {
-            const GPtrArray *cases = complete->pdata[d];
-            const struct result_case *result = cases->pdata[index_of_like(cases, rows->pdata[row])];
-            log_time += log(result->ns_per_vertex);
-            log_speedup +=
-                log(result_case_speedup(result, cases->pdata[index_of_like(cases, baseline)]));
+    if (group->cases->len) {
+        print_title(group->cases->pdata[0]);
+        struct columns *table =
+            columns_create(phrase("kernel\tverdict%s", error_headings(group->cases->pdata[0])));
+        for (guint i = 0; i < group->cases->len; i++) {
+            columns_cell(table, "%s", label_of(group->cases->pdata[i]));
+            columns_cell(table, "ok");
+            put_errors(table, group->cases->pdata[i]);
         }
-        g_autofree char *label = label_of(rows->pdata[row]);
-        printf("  %-*s", width, label);
-        print_cell(9, 3, exp(log_time / complete->len), "");
-        print_cell((int)strlen(speedup), 2, exp(log_speedup / complete->len), "x");
-        putchar('\n');
+        columns_print(table, "  ", stdout);
     }
+    print_skipped(group);
 }
 
-static void print_job_means(const struct results *results, const char *job, skinlab_method method,
-                            const struct table_style *style)
+void table_print_means(const GPtrArray *cases, const struct table_style *style)
 {
-    g_autoptr(GPtrArray) datasets =
-        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_group = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < results->cases->len + results->skipped->len; i++) {
-        bool measured = i < results->cases->len;
-        struct result_case *result =
-            measured ? results->cases->pdata[i] : results->skipped->pdata[i - results->cases->len];
-        if (result->keys.method != method_name(method) || strcmp(job_of(result), job) != 0)
-            continue;
-        GPtrArray *cases = g_hash_table_lookup(by_group, result->keys.group);
-        if (!cases) {
-            cases = g_ptr_array_new();
-            g_ptr_array_add(datasets, cases);
-            g_hash_table_insert(by_group, (void *)result->keys.group, cases);
-        }
-        if (measured)
-            g_ptr_array_add(cases, result);
-    }
-    print_mean(datasets, style);
-}
-
-void table_print_means(const struct results *results, const struct table_style *style)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < results->cases->len; i++) {
-        const char *job = job_of(results->cases->pdata[i]);
-        if (!g_hash_table_add(seen, (void *)job))
-            continue;
-        print_job_means(results, job, SKINLAB_METHOD_LINEAR, style);
-        print_job_means(results, job, SKINLAB_METHOD_DUAL_QUATERNION, style);
+    g_autoptr(GPtrArray) jobs = cases_split(cases, case_about, SETTING_DATASET | SETTING_THREADS);
+    for (guint j = 0; j < jobs->len; j++) {
+        g_autoptr(GPtrArray) groups = cases_split(jobs->pdata[j], case_about, SETTING_THREADS);
+        const GPtrArray *fullest = groups->pdata[0];
+        for (guint i = 1; i < groups->len; i++)
+            if (((GPtrArray *)groups->pdata[i])->len > fullest->len)
+                fullest = groups->pdata[i];
+        struct mean mean = mean_create(groups, fullest, true);
+        if (mean.count > 1)
+            table_print_ranking(mean_title(&mean), mean.cases, style);
+        g_ptr_array_unref(mean.cases);
     }
 }

@@ -1,6 +1,7 @@
-/* Runs one group of a sweep, again and again until no kernel brings the child down. */
+#include "harness/run/child.h"
+
 #include "harness/measure/batches.h"
-#include "harness/run/sweep.h"
+#include "support/watchdog.h"
 
 /* Leaves room under 4 GiB for the two processes themselves, and for a plugin's own allocations. */
 #define DEFAULT_MEMORY_BUDGET ((size_t)3328 << 20)
@@ -8,7 +9,9 @@
 /* One attempt at a group. */
 struct attempt {
     const struct sweep *sweep;
-    const struct step *step;
+    const struct group *group;
+    void (*tick)(void *context);
+    void *context;
     struct result_case **settled; /* per case: NULL, or how an earlier attempt ended for it */
     int alone;                    /* the one case that measure_alone runs */
     struct results *results;
@@ -30,7 +33,7 @@ static void send_results(const struct attempt *attempt, const struct job_data *d
     g_autoptr(Results) results = results_create();
     results_set_info(results, "datasets", cJSON_Duplicate(data->datasets, true));
     results_set_info(results, "placements", describe_placement(data));
-    for (guint i = 0; i < attempt->step->cases->len; i++) {
+    for (guint i = 0; i < attempt->group->cases->len; i++) {
         struct result_case *result = attempt->settled[i];
         g_ptr_array_add(*result->reason ? results->skipped : results->cases, result);
     }
@@ -43,11 +46,11 @@ static bool measure_in_child(void *context, struct error *error)
 {
     const struct attempt *attempt = context;
     const struct sweep *sweep = attempt->sweep;
-    const GArray *cases = attempt->step->cases;
+    const GArray *cases = attempt->group->cases;
     size_t workers = 1;
     for (guint i = 0; i < cases->len; i++)
         workers = MAX(workers, g_array_index(cases, struct planned_case, i).keys.workers);
-    struct job_data *data = job_data_load(attempt->step->group, sweep->plan, error);
+    struct job_data *data = job_data_load(attempt->group, sweep->plan, error);
     if (!data || !job_data_start(data, sweep->topology, workers, error))
         return false;
 
@@ -70,19 +73,17 @@ static void receive_results(void *context, const cJSON *message)
         attempt->results = results_from_json(message, &attempt->error);
 }
 
-static void tick(void *context)
+static void pass_tick(void *context)
 {
-    const struct sweep *sweep = ((struct attempt *)context)->sweep;
-    if (sweep->tick)
-        sweep->tick(sweep->tick_context);
+    const struct attempt *attempt = context;
+    attempt->tick(attempt->context);
 }
 
 static void settle(struct attempt *attempt, size_t index, enum status status, const char *reason)
 {
-    const struct step *step = attempt->step;
     struct result_case *result =
-        result_case_create(&g_array_index(step->cases, struct planned_case, index).keys);
-    result->keys.vertices = step->estimate.vertices;
+        result_case_create(&g_array_index(attempt->group->cases, struct planned_case, index).keys);
+    result->keys.vertices = attempt->group->vertices;
     result->status = status;
     result->reason = g_intern_string(reason);
     attempt->settled[index] = result;
@@ -91,7 +92,7 @@ static void settle(struct attempt *attempt, size_t index, enum status status, co
 /* Every hang costs a whole timeout, so a kernel gets one. */
 static void settle_hung_kernels(struct attempt *attempt)
 {
-    const GArray *cases = attempt->step->cases;
+    const GArray *cases = attempt->group->cases;
     for (guint i = 0; i < cases->len; i++) {
         const char *where = g_hash_table_lookup(
             attempt->sweep->hangs, g_array_index(cases, struct planned_case, i).keys.kernel);
@@ -104,18 +105,18 @@ static void settle_hung_kernels(struct attempt *attempt)
 
 static bool is_open(const struct attempt *attempt, int index)
 {
-    return index >= 0 && (guint)index < attempt->step->cases->len && !attempt->settled[index];
+    return index >= 0 && (guint)index < attempt->group->cases->len && !attempt->settled[index];
 }
 
 static bool is_plugin(const struct attempt *attempt, int index)
 {
-    return g_array_index(attempt->step->cases, struct planned_case, index).kernel->plugin;
+    return g_array_index(attempt->group->cases, struct planned_case, index).kernel->plugin;
 }
 
 static bool measure_alone(void *context, struct error *error)
 {
     struct attempt *attempt = context;
-    for (int i = 0; i < (int)attempt->step->cases->len; i++)
+    for (int i = 0; i < (int)attempt->group->cases->len; i++)
         if (i != attempt->alone)
             settle(attempt, (size_t)i, STATUS_DECLINED, "not in this attempt");
     return measure_in_child(attempt, error);
@@ -125,7 +126,7 @@ static bool measure_alone(void *context, struct error *error)
  * itself, with the reason; or else `suspect`. */
 static int find_culprit(const struct attempt *attempt, int suspect, struct error *reason)
 {
-    for (int i = 0; i < (int)attempt->step->cases->len; i++) {
+    for (int i = 0; i < (int)attempt->group->cases->len; i++) {
         if (!is_open(attempt, i) || !is_plugin(attempt, i))
             continue;
         struct attempt trial = *attempt;
@@ -133,7 +134,7 @@ static int find_culprit(const struct attempt *attempt, int suspect, struct error
         struct error own;
         int blamed;
         enum child_end end = watchdog_run(
-            &(struct child_job){measure_alone, receive_results, tick, &trial}, &blamed, &own);
+            &(struct child_job){measure_alone, receive_results, pass_tick, &trial}, &blamed, &own);
         results_free(trial.results);
         if (end == CHILD_CRASHED) {
             error_set(reason, "damaged the process, which %s", own.message);
@@ -147,8 +148,9 @@ static int find_culprit(const struct attempt *attempt, int suspect, struct error
 static bool make_attempt(struct attempt *attempt, struct error *error)
 {
     int suspect;
-    enum child_end end = watchdog_run(
-        &(struct child_job){measure_in_child, receive_results, tick, attempt}, &suspect, error);
+    enum child_end end =
+        watchdog_run(&(struct child_job){measure_in_child, receive_results, pass_tick, attempt},
+                     &suspect, error);
     if (end == CHILD_FINISHED)
         *error = attempt->error;
     if (attempt->results || end == CHILD_FINISHED || end == CHILD_INTERRUPTED)
@@ -163,22 +165,27 @@ static bool make_attempt(struct attempt *attempt, struct error *error)
     settle(attempt, (size_t)suspect, status, error->message);
     if (end == CHILD_HUNG)
         g_hash_table_insert(attempt->sweep->hangs, (void *)attempt->settled[suspect]->keys.kernel,
-                            (void *)attempt->step->group->name);
+                            (void *)attempt->group->name);
     return true;
 }
 
-struct results *sweep_run(const struct sweep *sweep, const struct step *step, struct error *error)
+struct results *child_run_group(const struct sweep *sweep, const struct group *group,
+                                void (*tick)(void *context), void *context, struct error *error)
 {
-    guint count = step->cases->len;
+    guint count = group->cases->len;
     g_autofree struct result_case **settled = g_new0(struct result_case *, count);
-    struct attempt attempt = {
-        .sweep = sweep, .step = step, .settled = settled, .error = {"the child sent no results"}};
+    struct attempt attempt = {.sweep = sweep,
+                              .group = group,
+                              .tick = tick,
+                              .context = context,
+                              .settled = settled,
+                              .error = {"the child sent no results"}};
     do
         settle_hung_kernels(&attempt);
     while (make_attempt(&attempt, error));
     for (guint i = 0; i < count; i++)
         result_case_free(settled[i]);
     if (!attempt.results)
-        error_prefix(error, "%s", step->group->name);
+        error_prefix(error, "%s", group->name);
     return attempt.results;
 }
