@@ -112,7 +112,8 @@ struct plan *plan_recall(const cJSON *record, struct selection *selection, struc
     if (*places)
         error_set(error, "it records no file or folder with the base name of '%s'", *places);
     else if (missing)
-        error_set(error, "cannot find '%s': give its path with --dataset, --clips or --plugin", missing);
+        error_set(error, "cannot find '%s': give its path with --dataset, --clips or --plugin",
+                  missing);
     return *places || missing || !plan_override(plan, selection, error) ? NULL
                                                                         : g_steal_pointer(&plan);
 }

@@ -223,8 +223,8 @@ GPtrArray *ranking_ties(const GPtrArray *ranking, const struct result_case *resu
 {
     GPtrArray *ties = g_ptr_array_new();
     for (guint i = 0; i < ranking->len; i++)
-        if (ranking->pdata[i] != result &&
-            timing_ties(result, ranking->pdata[i], INTERLEAVED_FLOOR))
+        if (ranking->pdata[i] != result && !timing_is_ahead(result, ranking->pdata[i]) &&
+            !timing_is_ahead(ranking->pdata[i], result))
             text_add(ties, "%s", case_at(ranking, i)->keys.kernel);
     return ties;
 }
@@ -233,14 +233,14 @@ guint ranking_place(const GPtrArray *ranking, const struct result_case *result)
 {
     guint place = 1;
     for (guint i = 0; i < ranking->len && ranking->pdata[i] != result; i++)
-        place += timing_beats(ranking->pdata[i], result, INTERLEAVED_FLOOR);
+        place += timing_is_ahead(ranking->pdata[i], result);
     return place;
 }
 
 bool ranking_has_winner(const GPtrArray *ranking)
 {
     for (guint i = 1; i < ranking->len; i++)
-        if (!timing_beats(ranking->pdata[0], ranking->pdata[i], INTERLEAVED_FLOOR))
+        if (!timing_is_ahead(ranking->pdata[0], ranking->pdata[i]))
             return false;
     return true;
 }

@@ -63,6 +63,14 @@ bool timing_beats(const struct result_case *result, const struct result_case *ot
            beats_by_clock(result, other, floor, true) && !timing_disturbed(result, other);
 }
 
+bool timing_is_ahead(const struct result_case *result, const struct result_case *other)
+{
+    double floor =
+        timing_disturbed(result, other) ? MOST_CLOCK_DISAGREEMENT - 1 : INTERLEAVED_FLOOR;
+    return beats_by_clock(result, other, floor, false) &&
+           beats_by_clock(result, other, floor, true);
+}
+
 bool timing_ties(const struct result_case *a, const struct result_case *b, double floor)
 {
     return !timing_beats(a, b, floor) && !timing_beats(b, a, floor);

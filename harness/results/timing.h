@@ -22,6 +22,8 @@ bool timing_disturbed(const struct result_case *a, const struct result_case *b);
 /* Whether `result` is faster per vertex by more than `floor`, beyond doubt from its noise: by the
  * wall clock and by CPU time, and with neither disturbed. */
 bool timing_beats(const struct result_case *result, const struct result_case *other, double floor);
+/* For a ranking, which states no ratio: also where disturbed cases are far apart by both clocks. */
+bool timing_is_ahead(const struct result_case *result, const struct result_case *other);
 /* Whether neither beats the other. */
 bool timing_ties(const struct result_case *a, const struct result_case *b, double floor);
 

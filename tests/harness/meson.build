@@ -5,7 +5,7 @@ test('case', executable('test_case', 'measure/case.c', 'faulty.c', dependencies:
   suite: 'harness', kwargs: test_options)
 test('timing', executable('test_timing', 'results/timing.c', dependencies: [test_dep, results_dep]),
   suite: 'harness', kwargs: test_options)
-foreach name : ['run', 'plugins', 'plans']
+foreach name : ['run', 'plugins', 'plans', 'summary']
   test(name, bats, args: ['--tap', files(name + '.bats')], depends: [skinlab, faulty_plugin],
     suite: 'harness', kwargs: test_options)
 endforeach

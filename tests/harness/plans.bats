@@ -104,17 +104,24 @@ END
     refused 'bad.json' --repeat bad.json
 }
 
-@test "an interrupt keeps the finished groups, and --resume does the rest" {
+# Starts a run of two groups, and sends the signal once the second group has begun.
+interrupt_second_group() {
+    local signal=$1 line code=0
+    shift
     # The second group hangs, which holds the run there until the signal.
     echo '{"dataset": "tube:vertices=9", "sweeps": [{"kernel": "naive"}, {"kernel": "aos,hangs", "instances": 2}]}' >p.json
-    mkfifo progress
-    skinlab run --no-limits --min-time 0.0001 --timeout 1 --plan p.json --plugin "$PLUGIN" -o r.json 2>progress 3>&- &
-    local pid=$! line code=0
+    rm -f progress && mkfifo progress
+    skinlab run --no-limits --min-time 0.0001 --timeout 1 --plan p.json --plugin "$PLUGIN" "$@" 2>progress 3>&- &
+    local pid=$!
     while read -r line; do
-        if [[ $line == "[2/2]"* ]]; then kill -INT $pid; fi
+        if [[ $line == "[2/2]"* ]]; then kill "-$signal" $pid; fi
     done <progress
     wait $pid || code=$?
-    [[ $code == 130 ]]
+    [[ $code == $((128 + $(kill -l "$signal"))) ]]
+}
+
+@test "an interrupt keeps the finished groups, and --resume does the rest" {
+    interrupt_second_group INT -o r.json
     holds r.json '.context.skinlab.partial and (medians | map(.kernel)) == ["naive"]'
 
     local before
@@ -124,6 +131,29 @@ END
     run -1 skinlab run --no-limits --resume -o r.json
     holds r.json '(.context.skinlab.partial | not) and (medians | map(.kernel)) == ["naive", "aos"]'
     holds r.json ".benchmarks[0].real_time == $before"
+}
+
+@test "an interrupted run leaves an earlier file alone, and --resume still works" {
+    brief --dataset "$SMALL" --kernel padded -o r.json
+    cp r.json earlier.json
+    local signal
+    for signal in INT TERM; do
+        interrupt_second_group $signal -o r.json
+        cmp r.json earlier.json
+        holds r.json.partial '.context.skinlab.partial and (medians | map(.kernel)) == ["naive"]'
+    done
+    local before
+    before=$(jq '.benchmarks[0].real_time' r.json.partial)
+    run -1 skinlab run --no-limits --resume -o r.json
+    holds r.json "(medians | map(.kernel)) == [\"naive\", \"aos\"] and .benchmarks[0].real_time == $before"
+    [[ ! -e r.json.partial ]]
+}
+
+@test "a file that only has the name of a partial one is kept" {
+    echo mine >r.json.partial
+    run -2 brief --dataset "$SMALL" --kernel naive -o r.json
+    contains "$output" "r.json.partial is where an unfinished run is kept"
+    [[ $(cat r.json.partial) == mine && ! -e r.json ]]
 }
 
 @test "--resume adds up the noise, and keeps the limits that it does not measure again" {

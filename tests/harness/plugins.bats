@@ -42,7 +42,7 @@ load run
 @test "--tolerance admits a lossy kernel, and shows its error" {
     run -1 brief --plugin "$PLUGIN" --dataset "$SMALL" --kernel lossy
     run -0 brief --plugin "$PLUGIN" --dataset "$SMALL" --kernel lossy --tolerance 1000 -o r.json
-    contains "$output" " error "
+    contains "$output" "position error"
     holds r.json 'medians[0].max_error > 1 and .context.skinlab.selection.tolerance == 1000'
 }
 
@@ -71,6 +71,6 @@ load run
 
 @test "an odd kernel name stays text" {
     PLUGIN_FAULT=odd-name run -0 brief --plugin "$PLUGIN" --dataset "$SMALL" --kernel 'a"*' -o r.json
-    contains "$output" 'a"b\012\033[31m'
+    contains "$output" 'a"b\n\u001b[31m'
     holds r.json 'medians[0].kernel == "a\"b\n\u001b[31m\ufffd"'
 }

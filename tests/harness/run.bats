@@ -95,14 +95,14 @@ load run
 }
 
 @test "a mean leaves out the datasets that a kernel declined" {
-    run -0 --separate-stderr brief --plugin "$PLUGIN" --kernel right,declines --baseline declines \
+    run -0 --separate-stderr brief --plugin "$PLUGIN" --kernel right,declines --baseline declines --tables \
         --dataset tube:vertices=20 --dataset tube:vertices=40 --dataset "$SMALL" -o r.json
-    contains "$output" "Geometric mean over 2 datasets (linear); 1 left out"
+    contains "$output" "Geometric mean over 2 datasets; not every kernel ran 1 rig (tube:vertices=203"
     contains "$output" "declined: takes 100 vertices at most"
     contains "$stderr" "[3/3]"
     local shown
-    shown=$(tail -n 2 <<<"$output" | awk '$1 == "right" { print $3 + 0 }')
-    holds r.json "medians | map(.real_time) | (.[1] / .[0] * .[3] / .[2] | sqrt) - $shown | fabs < 0.006"
+    shown=$(sed -n '/^Geometric/,$p' <<<"$output" | awk '$2 == "right" { print $3 }')
+    holds r.json "medians | map(.ns_per_vertex) | (.[0] * .[2] | sqrt) - $shown | fabs < 0.002"
     holds r.json '.skipped | length == 1 and .[0].status == "declined" and .[0].vertices == 203'
 }
 
@@ -118,7 +118,7 @@ load run
     refused "no kernel matches ''" --dataset "$SMALL" --kernel ''
     refused "packed, interleaved" --dataset "$SMALL" --layout soa
     refused "--instances takes a whole number" --dataset "$SMALL" --instances 0
-    refused "or max" --dataset "$SMALL" --threads all
+    refused "takes max" --dataset "$SMALL" --threads all
     refused "--min-time takes a number" --dataset "$SMALL" --min-time 0,5
     refused "selected (auto)" --dataset "$SMALL" --kernel auto --baseline naive
     refused "quick, full, survey" --preset fast

@@ -92,13 +92,17 @@ void summary_print_verdict(const struct results *results, const struct table_sty
     print_trust(results, contests);
 }
 
-/* A line for each contest after the first, as far as there is room. */
-static void print_others(const GPtrArray *contests, guint first, guint room,
-                         const struct table_style *style)
+static bool wins(const char *kernel, const GPtrArray *contest)
+{
+    g_autoptr(GPtrArray) ranking = contest_ranking(contest);
+    const struct result_case *own = contest_find(ranking, kernel);
+    return own && ranking_place(ranking, own) == 1;
+}
+
+static void print_lines(const GPtrArray *contests, const struct table_style *style)
 {
     struct columns *table = columns_create("also run\tfastest\t>ns/vertex\t>us/frame\t>speed-up");
-    guint end = MIN(contests->len, first + room);
-    for (guint i = first; i < end; i++) {
+    for (guint i = 0; i < contests->len; i++) {
         g_autoptr(GPtrArray) ranking = contest_ranking(contests->pdata[i]);
         g_autoptr(GPtrArray) winners = winners_of(ranking);
         const struct result_case *best = ranking->pdata[0];
@@ -114,8 +118,27 @@ static void print_others(const GPtrArray *contests, guint first, guint room,
                                                case_label(baseline)));
     }
     columns_print(table, "  ", stdout);
-    if (end < contests->len)
-        printf("  and %u more: --tables prints them all\n", contests->len - end);
+}
+
+/* A line for each contest from `first` on. Where there is no room for all, those come first that
+ * the main ranking's winner did not win. */
+static void print_others(const GPtrArray *contests, guint first, guint room, const char *winner,
+                         const struct table_style *style)
+{
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    guint won = 0, others = contests->len - first;
+    for (guint i = first; i < contests->len; i++) {
+        bool alike = others > room && wins(winner, contests->pdata[i]);
+        won += alike;
+        if (!alike && shown->len < room)
+            g_ptr_array_add(shown, contests->pdata[i]);
+    }
+    if (others)
+        putchar('\n');
+    print_lines(shown, style);
+    if (shown->len < others)
+        printf("  %u more, and %s is fastest or tied in %u of them: --tables prints them all\n",
+               others - shown->len, text_visible(winner), won);
 }
 
 static void print_main_ranking(const struct results *results, const struct table_style *style)
@@ -128,9 +151,9 @@ static void print_main_ranking(const struct results *results, const struct table
     else
         table_print_group(head, style);
     int room = RANKING_LINES - 2 * TITLE_LINES - (int)head->len;
-    if (contests->len > 1)
-        putchar('\n');
-    print_others(contests, mean.count == 1, (guint)MAX(room, FEWEST_OTHERS), style);
+    g_autoptr(GPtrArray) ranking = contest_ranking(mean.cases);
+    print_others(contests, mean.count == 1, (guint)MAX(room, FEWEST_OTHERS),
+                 case_at(ranking, 0)->keys.kernel, style);
     g_ptr_array_unref(mean.cases);
 }
 
