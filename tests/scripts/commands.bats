@@ -77,3 +77,21 @@ MESON
     contains "$output" "apt-get install --no-install-recommends libhwloc-dev"$'\n'
     [ ! -e apt.log ]
 }
+
+@test "CI fails with a stage that runs in the background, and stops after a failed build" {
+    mkdir -p project/{.ci,build-ci}
+    cp "$SOURCE_DIR/.ci/run" project/.ci
+    touch project/{a.c,build-ci/compile_commands.json}
+    git init -q project
+    pretend_built 0
+    stand_in bin/micromamba true
+    stand_in bin/clang-tidy true
+    run -0 project/.ci/run tidy
+    stand_in bin/clang-tidy 'echo "a.c: a finding"; false'
+    run -1 project/.ci/run tidy
+    contains "$output" "a.c: a finding"
+    [ "${lines[-1]}" = "run: FAILED: tidy" ]
+    stand_in bin/ninja false
+    run -1 project/.ci/run tidy
+    [ "${lines[-1]}" = "run: FAILED: build" ]
+}

@@ -28,7 +28,7 @@ all_right() {
     local folder vertices arguments count=0 posed=$PWD/posed.obj
     while read -r folder vertices arguments; do
         echo "case $folder"
-        cd "$SHARED_DIR/cases/$folder"
+        cd "$SHARED_DIR/cases/$folder" || return
         read -ra arguments <<<"$arguments"
         skinlab pose "${arguments[@]}" -o "$posed"
         covers "$posed" expected.obj
