@@ -174,6 +174,22 @@ bool *joints_of_face(const struct rig *rig)
     return face;
 }
 
+enum carried named_as_carrier(const struct rig *rig, size_t joint)
+{
+    g_autoptr(GPtrArray) words = split_words(rig->joint_names ? rig->joint_names[joint] : "");
+    enum carried carried = CARRIES_UNKNOWN;
+    for (guint i = 0; i < words->len; i++) {
+        if (is_listed("lid lids brow brows lash lashes", words->pdata[i]) ||
+            is_listed(helpers, words->pdata[i]))
+            return CARRIES_NOTHING;
+        if (is_listed("eye eyeball", words->pdata[i]))
+            carried = CARRIES_EYE;
+        else if (is_listed("teeth tooth prop weapon sword shield", words->pdata[i]))
+            carried = CARRIES_OTHER;
+    }
+    return carried;
+}
+
 /* Adds the direction between two joints, if the rig has both. */
 static void add_direction(const struct rig *rig, const struct joint_role *roles,
                           struct joint_role from, struct joint_role to, double sum[3])

@@ -45,6 +45,12 @@ int find_role(const struct rig *rig, const struct joint_role *roles, enum role r
 /* Whether each joint is below the head, or is named as a part of the mouth. For g_free. */
 bool *joints_of_face(const struct rig *rig);
 
+enum carried { CARRIES_UNKNOWN, CARRIES_NOTHING, CARRIES_EYE, CARRIES_OTHER };
+
+/* Whether its name is that of a rigid part: an eye, teeth or a prop. Eyelids, and helpers such
+ * as the mark of an end, carry nothing. */
+enum carried named_as_carrier(const struct rig *rig, size_t joint);
+
 /* Unit vectors at right angles, in the space of the mesh. */
 struct body_axes {
     double left[3], up[3], forward[3];

@@ -4,11 +4,8 @@
 
 enum { SAMPLES = 200, ITERATIONS = 15 };
 
-struct fitting {
-    const struct figure *template;
-    const struct surface *mesh;
-    struct placement *placements;
-};
+/* A part whose skin is on average this near to the mesh's, in diagonals, is in its place. */
+static const float in_place = 4e-4f;
 
 /* Points of a part's skin, as offsets from its top joint, spread evenly by area. */
 struct cloud {
@@ -116,10 +113,21 @@ static struct similarity best_alignment(const struct cloud *from, const struct c
     return best;
 }
 
-static void fit_part(const struct fitting *fitting, int top, bool may_roll)
+static bool lies_on_skin(const struct scene *skin, const struct cloud *cloud,
+                         const struct placement *top)
+{
+    float sum = 0;
+    for (size_t i = 0; i < cloud->count; i++)
+        sum += scene_closest(skin, glms_vec3_add(top->position,
+                                                 similarity_apply(&top->turn, cloud->points[i])))
+                   .distance;
+    return sum < in_place * (float)cloud->count;
+}
+
+static void fit_part(const struct fitting *fitting, struct placement *placements, int top,
+                     bool may_roll)
 {
     const struct bones *skeleton = &fitting->template->bones;
-    struct placement *placements = fitting->placements;
     g_autofree bool *part = joints_below(fitting->template->rig, top);
     g_autofree vec3s *positions = g_new(vec3s, skeleton->joint_count);
     for (size_t joint = 0; joint < skeleton->joint_count; joint++)
@@ -127,13 +135,16 @@ static void fit_part(const struct fitting *fitting, int top, bool may_roll)
     struct cloud from =
         skin_of(&fitting->template->surface, skeleton, skeleton->positions, part, top);
     struct cloud to = skin_of(fitting->mesh, skeleton, positions, part, top);
-    if (from.count == 0 || to.count == 0)
+    if (from.count == 0 || to.count == 0 || lies_on_skin(fitting->skin, &from, &placements[top]))
         return;
 
     vec3s from_middle = middle_of(&from), to_middle = middle_of(&to);
     struct similarity turn = fit_offsets(&from_middle, &to_middle, 1, &placements[top].turn);
     if (may_roll)
         turn = best_alignment(&from, &to, turn);
+    /* A shoe is larger than the foot in it. */
+    if (fitting->template->roles[top].role == ROLE_FOOT && turn.scale > fitting->whole.scale)
+        turn.scale = (turn.scale + fitting->whole.scale) / 2;
     for (size_t joint = 0; joint < skeleton->joint_count; joint++) {
         if (!part[joint])
             continue;
@@ -152,17 +163,16 @@ static bool anchored_below(const struct rig *rig, const struct goal *goals, int 
     return false;
 }
 
-void fit_extremities(const struct figure *template, const struct goal *goals,
-                     const struct surface *mesh, struct placement *placements)
+void fit_extremities(const struct fitting *fitting, struct placement *placements)
 {
     static const enum role parts[] = {ROLE_FOOT,   ROLE_HAND, ROLE_THUMB, ROLE_INDEX,
                                       ROLE_MIDDLE, ROLE_RING, ROLE_LITTLE};
-    struct fitting fitting = {template, mesh, placements};
+    const struct figure *template = fitting->template;
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         for (enum role_side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
             int top = find_role(template->rig, template->roles, parts[i], side);
-            if (top >= 0 && !anchored_below(template->rig, goals, top))
-                fit_part(&fitting, top, parts[i] == ROLE_FOOT || parts[i] == ROLE_HAND);
+            if (top >= 0 && !anchored_below(template->rig, fitting->goals, top))
+                fit_part(fitting, placements, top, parts[i] == ROLE_FOOT || parts[i] == ROLE_HAND);
         }
     }
 }

@@ -2,11 +2,10 @@
 #ifndef RIGGING_FIT_EXTREMITIES_H
 #define RIGGING_FIT_EXTREMITIES_H
 
-#include "rigging/weights/templates/warp.h"
+#include "rigging/fit/limbs.h"
 
 /* Turns and scales each hand and foot that has no anchor in it until its skin lies on the mesh's,
  * and then each finger. */
-void fit_extremities(const struct figure *template, const struct goal *goals,
-                     const struct surface *mesh, struct placement *placements);
+void fit_extremities(const struct fitting *fitting, struct placement *placements);
 
 #endif

@@ -10,72 +10,49 @@
 /* A joint must be at least this share as deep under the skin as the template's is. */
 static const float least_depth = 0.6f;
 
-static bool hangs_on_trunk(enum role role)
-{
-    return role == ROLE_CLAVICLE || role == ROLE_UPPER_ARM || role == ROLE_THIGH;
-}
+/* In diagonals. A marker that is less deep than this was picked on the skin. */
+static const float on_skin = 3e-4f, far_outside = 0.01f;
 
-/* The whole, scaled and leant to the markers of the trunk alone. */
-static struct similarity place_trunk(const struct figure *template, const struct goal *goals,
-                                     size_t hips, const struct similarity *whole)
-{
-    const struct bones *skeleton = &template->bones;
-    g_autofree vec3s *from = g_new(vec3s, skeleton->joint_count);
-    g_autofree vec3s *to = g_new(vec3s, skeleton->joint_count);
-    size_t count = 0;
-    for (size_t joint = 0; joint < skeleton->joint_count; joint++) {
-        enum role role = template->roles[joint].role;
-        if (goals[joint].anchored && (role_is_trunk(role) || hangs_on_trunk(role))) {
-            from[count] = glms_vec3_sub(skeleton->positions[joint], skeleton->positions[hips]);
-            to[count++] = glms_vec3_sub(goals[joint].position, goals[hips].position);
-        }
-    }
-    struct similarity trunk = fit_offsets(from, to, count, whole);
-    trunk.translation =
-        glms_vec3_sub(goals[hips].position, similarity_apply(&trunk, skeleton->positions[hips]));
-    return trunk;
-}
-
-/* Unmarked shoulders and hip joints go with the trunk, or a lowered wrist would drag them down. */
-static void anchor_limbs(const struct figure *template, const struct similarity *whole,
-                         struct goal *goals)
-{
-    int hips = find_role(template->rig, template->roles, ROLE_HIPS, SIDE_CENTRE);
-    if (hips < 0)
-        return;
-    struct similarity trunk = place_trunk(template, goals, (size_t)hips, whole);
-    for (int limb = 0; limb < 4; limb++) {
-        int joint =
-            find_role(template->rig, template->roles, limb < 2 ? ROLE_UPPER_ARM : ROLE_THIGH,
-                      limb % 2 ? SIDE_LEFT : SIDE_RIGHT);
-        if (joint >= 0 && !goals[joint].anchored)
-            goals[joint] = (struct goal){
-                .anchored = true,
-                .position = similarity_apply(&trunk, template->bones.positions[joint])};
-    }
-}
-
-static bool clamp_inside(const struct figure *template, const struct surface *mesh, float scale,
-                         struct placement *placements, struct fit_report *report,
+/* Joints that the template has outside its skin, such as a root on the floor, stay where they are.
+ * One that finds no inside nearby, as past the toe of a sandal, backs towards `refuge`. */
+static bool clamp_inside(const struct fitting *fitting, size_t joint, vec3s *position, vec3s refuge,
                          struct error *error)
 {
-    g_autoptr(Scene) skin = scene_of_triangles(mesh, error);
-    g_autoptr(Scene) template_skin = skin ? scene_of_triangles(&template->surface, error) : NULL;
-    if (!template_skin)
-        return false;
-    for (size_t joint = 0; joint < template->bones.joint_count; joint++) {
-        float depth = scene_closest(template_skin, template->bones.positions[joint]).distance;
-        vec3s before = placements[joint].position;
-        if (!push_inside(skin, mesh, CLAMP(least_depth * scale * depth, 1e-3f, 0.1f),
-                         &placements[joint].position)) {
-            g_autofree char *label = joint_label(template->rig, joint);
-            return FAIL(error,
-                        "the mesh has no inside near the joint %s: mark it, or close the "
-                        "mesh there",
-                        label);
-        }
-        report->clamped += !glms_vec3_eqv(before, placements[joint].position);
+    float depth = depth_at(fitting->template_skin, fitting->template->bones.positions[joint]);
+    bool as_in_template =
+        fabsf(depth_at(fitting->skin, *position) - fitting->whole.scale * depth) < 1e-5f;
+    if (depth < -far_outside || as_in_template)
+        return true;
+    depth = CLAMP(least_depth * fitting->whole.scale * depth, least_depth * on_skin, 0.1f);
+    vec3s start = *position;
+    for (int quarters = 0; quarters <= 4; quarters++) {
+        *position = glms_vec3_lerp(start, refuge, (float)quarters / 4);
+        if (push_inside(fitting->skin, fitting->mesh, depth, position))
+            return true;
     }
+    g_autofree char *label = joint_label(fitting->template->rig, joint);
+    return FAIL(error, "the mesh has no inside near the joint %s: close the mesh there", label);
+}
+
+static bool clamp_markers(const struct fitting *fitting, struct fit_report *report,
+                          struct error *error)
+{
+    for (size_t joint = 0; joint < fitting->template->bones.joint_count; joint++) {
+        struct goal *goal = &fitting->goals[joint], marked = *goal;
+        report->markers += goal->anchored;
+        if (!goal->anchored || depth_at(fitting->skin, goal->position) > on_skin)
+            continue;
+        if (!clamp_inside(fitting, joint, &goal->position, goal->position, error))
+            return false;
+        struct moved_marker moved = {NULL, joint,
+                                     glms_vec3_distance(marked.position, goal->position) *
+                                         fitting->mesh->diagonal};
+        if (moved.distance > 0) {
+            moved.marker = g_strdup(fitting->markers[joint]);
+            g_array_append_val(report->moved, moved);
+        }
+    }
+    report->clamped = report->moved->len;
     return true;
 }
 
@@ -118,30 +95,65 @@ static bool copy_mesh(const struct rig *mesh, const struct rig *template, struct
     return rig_copy(result, &bare, error);
 }
 
+static bool fit_skeleton(struct fitting *fitting, struct rig *result, struct fit_report *report,
+                         struct error *error)
+{
+    const struct figure *template = fitting->template;
+    size_t count = template->bones.joint_count;
+    fitting->whole = warp_whole(template, fitting->goals);
+    if (!clamp_markers(fitting, report, error))
+        return false;
+    fitting->whole = warp_whole(template, fitting->goals);
+    anchor_limbs(fitting);
+    g_autofree struct placement *placements =
+        warp_skeleton(&template->bones, fitting->goals, &fitting->whole);
+    fit_extremities(fitting, placements);
+    report->backwards = faces_backwards(template, placements, &fitting->whole);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t joint = template->bones.order[i];
+        int32_t parent = template->bones.parents[joint];
+        vec3s before = placements[joint].position,
+              refuge = parent < 0 ? before : placements[parent].position;
+        if (!fitting->markers[joint] &&
+            !clamp_inside(fitting, joint, &placements[joint].position, refuge, error))
+            return false;
+        report->clamped += !glms_vec3_eqv(before, placements[joint].position);
+    }
+    return retarget(template, placements, &fitting->whole, fitting->mesh, result, error);
+}
+
 static bool fit_surface(const struct figure *template, const struct surface *mesh,
                         const char *markers, struct rig *result, struct fit_report *report,
                         struct error *error)
 {
     g_autofree struct goal *goals = g_new0(struct goal, template->bones.joint_count);
-    if (!markers_read(markers, template, mesh, goals, error))
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(names, (int)template->bones.joint_count);
+    if (!markers_read(markers, template, mesh, goals, (char **)names->pdata, error))
         return false;
-    for (size_t joint = 0; joint < template->bones.joint_count; joint++)
-        report->markers += goals[joint].anchored;
+    g_autoptr(Scene) skin = scene_of_triangles(mesh, error);
+    g_autoptr(Scene) template_skin = skin ? scene_of_triangles(&template->surface, error) : NULL;
+    struct fitting fitting = {.template = template,
+                              .mesh = mesh,
+                              .template_skin = template_skin,
+                              .skin = skin,
+                              .goals = goals,
+                              .markers = (char **)names->pdata};
+    return template_skin && fit_skeleton(&fitting, result, report, error);
+}
 
-    struct similarity whole = warp_whole(template, goals);
-    anchor_limbs(template, &whole, goals);
-    g_autofree struct placement *placements = warp_skeleton(&template->bones, goals, &whole);
-    fit_extremities(template, goals, mesh, placements);
-    report->backwards = faces_backwards(template, placements, &whole);
-    return clamp_inside(template, mesh, whole.scale, placements, report, error) &&
-           retarget(template, placements, &whole, mesh, result, error);
+void fit_report_free(struct fit_report *report)
+{
+    for (guint i = 0; report->moved && i < report->moved->len; i++)
+        g_free(g_array_index(report->moved, struct moved_marker, i).marker);
+    g_clear_pointer(&report->moved, g_array_unref);
 }
 
 bool rig_fit(const struct rig *mesh, const struct rig *template, const char *markers,
              struct rig *result, struct fit_report *report, struct error *error)
 {
     *result = (struct rig){0};
-    *report = (struct fit_report){0};
+    *report = (struct fit_report){.moved = g_array_new(false, false, sizeof(struct moved_marker))};
     if (mesh->triangle_count == 0)
         return FAIL(error, "the mesh has no faces, and so no inside for a skeleton");
     g_autoptr(Figure) source = figure_of_template(template, error);

@@ -18,8 +18,21 @@ static bool is_inside(const struct scene *skin, vec3s point)
     return hits == rays || 2 * from_behind > rays;
 }
 
-/* Negative outside. */
-static float depth_at(const struct scene *skin, vec3s point)
+float way_out(const struct scene *skin, vec3s point, vec3s direction)
+{
+    enum { MOST_LAYERS = 16 };
+    const float clear = 1e-3f;
+    float gone = 0;
+    for (int layer = 0; layer < MOST_LAYERS && isfinite(gone); layer++) {
+        vec3s from = add_scaled(point, direction, gone);
+        if (!is_inside(skin, from))
+            return layer ? gone - clear : NAN;
+        gone += scene_cast(skin, from, direction).distance + clear;
+    }
+    return NAN;
+}
+
+float depth_at(const struct scene *skin, vec3s point)
 {
     float distance = scene_closest(skin, point).distance;
     return is_inside(skin, point) ? distance : -distance;
@@ -38,6 +51,9 @@ bool push_inside(const struct scene *skin, const struct surface *surface, float 
     float reached = depth_at(skin, *point);
     for (int step = 0; step < 16 && reached < 0.99f * depth; step++) {
         struct closest wall = scene_closest(skin, *point);
+        vec3s outwards = glms_vec3_normalize(glms_vec3_sub(wall.point, *point));
+        if (reached > 0 && way_out(skin, *point, outwards) > depth)
+            break;
         vec3s normal = {0};
         for (int k = 0; k < 3; k++)
             normal = add_scaled(normal, surface->normals[wall.corners[k]], wall.shares[k]);

@@ -59,7 +59,8 @@ static bool near_mesh(const struct surface *mesh, vec3s point)
 }
 
 static bool read_marker(const cJSON *marker, const struct figure *template,
-                        const struct surface *mesh, struct goal *goals, struct error *error)
+                        const struct surface *mesh, struct goal *goals, char **names,
+                        struct error *error)
 {
     float numbers[3];
     if (!json_floats(marker, "a marker", numbers, 3, error))
@@ -75,6 +76,7 @@ static bool read_marker(const cJSON *marker, const struct figure *template,
     if (goals[joint].anchored)
         return FAIL(error, "\"%s\" marks a joint that is marked already", marker->string);
     goals[joint] = (struct goal){.anchored = true, .position = surface_point(mesh, point)};
+    names[joint] = g_strdup(marker->string);
     return near_mesh(mesh, goals[joint].position) ||
            FAIL(error, "\"%s\" is far from the mesh: are its unit and axes those of the mesh file?",
                 marker->string);
@@ -138,7 +140,7 @@ static bool check_sides(const struct figure *template, const struct goal *goals,
 }
 
 bool markers_read(const char *path, const struct figure *template, const struct surface *mesh,
-                  struct goal *goals, struct error *error)
+                  struct goal *goals, char **names, struct error *error)
 {
     cJSON *markers = json_read_file(path, error);
     if (!markers)
@@ -146,7 +148,7 @@ bool markers_read(const char *path, const struct figure *template, const struct 
     bool read =
         cJSON_IsObject(markers) || FAIL(error, "markers are an object of \"NAME\": [x, y, z]");
     for (const cJSON *marker = markers->child; read && marker; marker = marker->next)
-        read = read_marker(marker, template, mesh, goals, error);
+        read = read_marker(marker, template, mesh, goals, names, error);
     cJSON_Delete(markers);
     return (read && check_enough(template, goals, error) && check_sides(template, goals, error)) ||
            error_prefix(error, "%s", path);

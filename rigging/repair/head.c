@@ -26,7 +26,8 @@ static bool repair_vertex(const struct rig *rig, const struct head *head, size_t
     return true;
 }
 
-size_t repair_head_bleed(struct rig *rig, const struct twins *twins, const struct head *head)
+size_t repair_head_bleed(struct rig *rig, const struct twins *twins, const struct head *head,
+                         size_t most_influences)
 {
     struct head_bleed bleed = find_head_bleed(rig, head);
     if (!bleed.vertices)
@@ -35,6 +36,7 @@ size_t repair_head_bleed(struct rig *rig, const struct twins *twins, const struc
     double ratio = bleed.usual_share / fmax(1 - bleed.usual_share, 0.1);
     struct blend blend = blend_create(rig), scratch = blend_create(rig);
     struct weight_edit edit = weight_edit_start(rig);
+    edit.most = most_influences ? most_influences : edit.most;
     size_t changed = 0;
     for (uint32_t vertex = 0; vertex < rig->vertex_count; vertex++) {
         /* Twins that agree within the tolerance could otherwise drift past it. */

@@ -13,8 +13,10 @@ size_t weld_weights(struct rig *rig, const struct twins *twins, size_t rigid_ver
  * rig_normalise it adds no joint, so the rig can go back into its file. */
 size_t normalise_sums(struct rig *rig);
 
-/* Returns how many vertices it changed: none unless find_head_bleed finds some. */
-size_t repair_head_bleed(struct rig *rig, const struct twins *twins, const struct head *head);
+/* Returns how many vertices it changed: none unless find_head_bleed finds some. They get
+ * up to `most_influences`; for 0, as many as any vertex has. */
+size_t repair_head_bleed(struct rig *rig, const struct twins *twins, const struct head *head,
+                         size_t most_influences);
 
 /* Takes out of the bind pose, the rest pose and every clip all the scale that can go without
  * changing any skin matrix. */

@@ -7,13 +7,13 @@
 struct weight_options {
     const struct solver *solver;
     size_t max_influences;
-    const uint32_t *welds; /* as the groups of `struct twins`; NULL welds nothing */
-    const bool *joints;    /* that may get weight; NULL: those that have some, else all */
-    size_t rigid_vertices; /* the last ones, which take no part and keep their joint */
-    size_t resolution;     /* of the voxels; 0 lets the solver choose */
-    const struct rig *template;
-    const char *joint_map; /* a file, or NULL */
-    const char *frames;    /* a folder, or NULL */
+    const uint32_t *welds;      /* as the groups of `struct twins`; NULL welds nothing */
+    const bool *joints;         /* that may get weight; NULL: those that have some, else all */
+    size_t rigid_vertices;      /* the last ones, which take no part and keep their joint */
+    size_t resolution;          /* of the voxels; 0 lets the solver choose */
+    const struct rig *template; /* or NULL, unless the solver needs one */
+    const char *joint_map;      /* a file, or NULL */
+    const char *frames;         /* a folder, or NULL */
     struct crew crew;
     warning_sink *warn;
 };

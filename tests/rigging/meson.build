@@ -2,7 +2,8 @@ rigging_programs = ['roles', 'check/stress', 'repair/head', 'repair/scale', 'rep
 rigging_scripts = ['check/commands', 'repair/commands']
 rigging_helper_sources = files('rigs.c')
 if get_option('solvers')
-  rigging_programs += ['fit/fit', 'weights/awkward', 'weights/geometric', 'weights/learnt']
+  rigging_programs += ['fit/fit', 'weights/awkward', 'weights/geometric', 'weights/learnt',
+    'weights/rigid_parts']
   rigging_scripts += ['crew', 'weights/commands']
   rigging_helper_sources += files('weights/shapes.c')
   test('rigging weights/real_rigs', bats, args: ['--tap', files('weights/real_rigs.bats')],

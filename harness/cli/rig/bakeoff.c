@@ -3,6 +3,8 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/solver_flags.h"
 #include "harness/measure/samples.h"
+#include "rigging/bind_pose.h"
+#include "rigging/check/differences.h"
 #include "rigging/check/picture.h"
 #include "support/columns.h"
 #include "support/output_file.h"
@@ -11,12 +13,15 @@
 #include <math.h>
 #include <stdio.h>
 
+enum { JOINTS_SHOWN = 8 };
+
 /* A figure that an entry does not have is NAN. */
 struct entry {
     const char *name;
     struct rig rig;
     double seconds, l1, influences, ns_per_vertex;
     struct strain strain;
+    double *totals; /* of weight, by joint */
 };
 
 struct bakeoff {
@@ -24,6 +29,7 @@ struct bakeoff {
     GArray *entries;
     bool has_own;   /* the first entry is then the rig's own weights */
     cJSON *skipped; /* solvers that do not apply */
+    struct joint_spread *spreads;
 };
 
 static struct entry *entry_at(const struct bakeoff *bakeoff, size_t index)
@@ -83,6 +89,9 @@ static bool judge(struct bakeoff *bakeoff, struct error *error)
         rigs[i] = &entry_at(bakeoff, i)->rig;
     if (!sample_rigs(rigs, count, speeds, error))
         return false;
+    /* A single solver is compared with the rig's own weights. */
+    size_t first = count > 2 && bakeoff->has_own;
+    bakeoff->spreads = joint_spreads(rigs + first, count - first);
     for (size_t i = 0; i < count; i++) {
         struct entry *entry = entry_at(bakeoff, i);
         struct stress stress;
@@ -94,6 +103,7 @@ static bool judge(struct bakeoff *bakeoff, struct error *error)
         entry->l1 = weight_distance(&bakeoff->command.base.rig, &entry->rig);
         entry->influences = rig_statistics(&entry->rig).mean_influences;
         entry->ns_per_vertex = speeds[i];
+        entry->totals = joint_totals(&entry->rig);
     }
     return true;
 }
@@ -139,6 +149,50 @@ static void print_table(const struct bakeoff *bakeoff)
     columns_print(table, "", stdout);
 }
 
+/* Those on which the solvers differ at all. */
+static size_t count_disputed(const struct bakeoff *bakeoff)
+{
+    size_t count = 0;
+    while (count < bakeoff->command.base.rig.joint_count && bakeoff->spreads[count].spread > 0)
+        count++;
+    return count;
+}
+
+static void print_joints(const struct bakeoff *bakeoff)
+{
+    size_t count = MIN(count_disputed(bakeoff), JOINTS_SHOWN);
+    if (count == 0)
+        return;
+    puts("\nThe joints on which they differ most, and each one's weight there, in vertices:");
+    g_autoptr(GString) headings = g_string_new("joint\t>spread");
+    for (size_t i = 0; i < bakeoff->entries->len; i++)
+        g_string_append_printf(headings, "\t>%s", entry_at(bakeoff, i)->name);
+    struct columns *table = columns_create(headings->str);
+    for (const struct joint_spread *row = bakeoff->spreads; row < bakeoff->spreads + count; row++) {
+        g_autofree char *label = joint_label(&bakeoff->command.base.rig, row->joint);
+        columns_cell(table, "%s", label);
+        add_cell(table, 0, row->spread);
+        for (size_t i = 0; i < bakeoff->entries->len; i++)
+            add_cell(table, 0, entry_at(bakeoff, i)->totals[row->joint]);
+    }
+    columns_print(table, "", stdout);
+}
+
+static void add_joints_json(const struct bakeoff *bakeoff, cJSON *list)
+{
+    const struct joint_spread *end = bakeoff->spreads + count_disputed(bakeoff);
+    for (const struct joint_spread *row = bakeoff->spreads; row < end; row++) {
+        cJSON *joint = cJSON_CreateObject();
+        cJSON_AddItemToArray(list, joint);
+        cJSON_AddItemToObject(joint, "name", joint_json(&bakeoff->command.base.rig, row->joint));
+        cJSON_AddNumberToObject(joint, "spread", row->spread);
+        cJSON *totals = cJSON_AddObjectToObject(joint, "weight");
+        for (size_t i = 0; i < bakeoff->entries->len; i++)
+            cJSON_AddNumberToObject(totals, entry_at(bakeoff, i)->name,
+                                    entry_at(bakeoff, i)->totals[row->joint]);
+    }
+}
+
 static void print_json(struct bakeoff *bakeoff)
 {
     cJSON *json = cJSON_CreateObject(), *list = cJSON_AddArrayToObject(json, "solvers");
@@ -157,6 +211,7 @@ static void print_json(struct bakeoff *bakeoff)
         cJSON_AddNumberToObject(row, "mean_influences", entry->influences);
         cJSON_AddNumberToObject(row, "ns_per_vertex", entry->ns_per_vertex);
     }
+    add_joints_json(bakeoff, cJSON_AddArrayToObject(json, "joints"));
     cJSON_AddItemToObject(json, "skipped", g_steal_pointer(&bakeoff->skipped));
     cli_print_json(json);
 }
@@ -184,12 +239,17 @@ int command_rig_bakeoff(int argc, char **argv)
               (!picture || output_check(picture, &error)) && enter_own(&bakeoff, &error) &&
               enter_solvers(&bakeoff, list, &error) && judge(&bakeoff, &error) &&
               (!picture || draw(&bakeoff, picture, &error));
-    if (ok && bakeoff.command.base.json)
+    if (ok && bakeoff.command.base.json) {
         print_json(&bakeoff);
-    else if (ok)
+    } else if (ok) {
         print_table(&bakeoff);
-    for (size_t i = 0; i < entries->len; i++)
+        print_joints(&bakeoff);
+    }
+    for (size_t i = 0; i < entries->len; i++) {
         rig_free(&entry_at(&bakeoff, i)->rig);
+        g_free(entry_at(&bakeoff, i)->totals);
+    }
+    g_free(bakeoff.spreads);
     cJSON_Delete(bakeoff.skipped);
     return solver_command_end(&bakeoff.command, ok, &error);
 }

@@ -1,6 +1,7 @@
 #include "datasets/statistics.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/solver_flags.h"
+#include "rigging/check/differences.h"
 #include "rigging/check/seams.h"
 
 #include <inttypes.h>
@@ -18,7 +19,7 @@ static char *describe_solvers(void)
 static bool check_flags(const struct solver_command *command, const struct solver *solver,
                         struct error *error)
 {
-    if ((command->template_spec || command->joint_map) && !solver->needs_template)
+    if (names_template(command) && solver->template == TEMPLATE_UNUSED)
         cli_warn("%s uses no template", solver->name);
     return !command->frames || solver->takes_frames ||
            FAIL(error, "--frames is for --solver dem-bones, and not for %s", solver->name);
@@ -58,13 +59,13 @@ static bool solve_and_write(struct solver_command *command, const struct solver 
     enum solve_status status = solver_command_solve(command, solver, &result, &seconds, error);
     if (status == SOLVE_TEMPLATE_UNFIT) {
         error_prefix(error, "the template does not fit");
-        if (command->template_spec || solver != solver_named("template")) {
+        if (command->template_spec || solver != &template_solver) {
             struct error reason = *error;
             return FAIL(error, "%s; give a --joint-map, another --template, or --solver heat",
                         reason.message);
         }
         cli_warn("%s; using heat instead", error->message);
-        status = solver_command_solve(command, solver_named("heat"), &result, &seconds, error);
+        status = solver_command_solve(command, &heat_solver, &result, &seconds, error);
     }
     bool written = status == SOLVE_DONE && rig_command_write(&command->base, &result, error);
     if (written)
@@ -79,14 +80,16 @@ int command_rig_bind(int argc, char **argv)
     g_autofree char *summary = describe_solvers();
     const GOptionEntry flags[] = {
         {"solver", 0, 0, G_OPTION_ARG_FILENAME, &name,
-         "The method (template, or heat where the default template does not fit)", "NAME"},
+         "The method (heat, or template if --template is given)", "NAME"},
         {0},
     };
     struct solver_command command;
     solver_command_start(
         &command, (struct usage){.operands = "RIG -o DIR", .summary = summary, .flags = flags},
         TAKES_OUTPUT, argc, argv);
-    const struct solver *solver = solver_named(name ? name : "template");
+    const struct solver *solver = name                       ? solver_named(name)
+                                  : names_template(&command) ? &template_solver
+                                                             : &heat_solver;
     struct error error;
     bool ok = check_flags(&command, solver, &error) && solve_and_write(&command, solver, &error);
     return solver_command_end(&command, ok, &error);

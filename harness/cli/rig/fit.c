@@ -4,6 +4,7 @@
 #include "harness/cli/clip_flags.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/rig/solver_flags.h"
+#include "support/text.h"
 
 #include <stdio.h>
 
@@ -17,6 +18,11 @@ static bool read_mesh(struct rig_command *command, struct error *error)
 static void print_report(const struct rig_command *command, const struct rig *result,
                          struct fit_report report)
 {
+    const struct moved_marker *moved = (const struct moved_marker *)report.moved->data;
+    for (guint i = 0; i < report.moved->len; i++)
+        cli_warn("the marker \"%s\" is not inside the body, so its joint %s was moved in by %.3g",
+                 text_visible(moved[i].marker), text_visible(result->joint_names[moved[i].joint]),
+                 moved[i].distance);
     if (report.backwards)
         cli_warn("the skeleton faces away from the mesh's toes: are the markers' left and right "
                  "the character's own, and not the viewer's?");
@@ -30,6 +36,14 @@ static void print_report(const struct rig_command *command, const struct rig *re
     cJSON_AddNumberToObject(json, "joints", (double)result->joint_count);
     cJSON_AddNumberToObject(json, "markers", (double)report.markers);
     cJSON_AddNumberToObject(json, "clamped", (double)report.clamped);
+    cJSON *list = cJSON_AddArrayToObject(json, "moved_markers");
+    for (guint i = 0; i < report.moved->len; i++) {
+        cJSON *entry = cJSON_CreateObject();
+        cJSON_AddItemToObject(entry, "name", joint_json(result, moved[i].joint));
+        cJSON_AddStringToObject(entry, "marker", text_visible(moved[i].marker));
+        cJSON_AddNumberToObject(entry, "distance", moved[i].distance);
+        cJSON_AddItemToArray(list, entry);
+    }
     cli_print_json(json);
 }
 
@@ -42,7 +56,7 @@ static bool fit(struct rig_command *command, const char *markers, const char *te
         return FAIL(error,
                     "a new skeleton cannot go into an FBX file; give -o a folder or a .glb file");
     struct rig template = {0}, result = {0};
-    struct fit_report report;
+    struct fit_report report = {0};
     bool fitted = read_mesh(command, error) &&
                   rig_read(template_spec, 0, &template, cli_warn, error) &&
                   rig_add_clips(&template, clip_files, cli_warn, error) &&
@@ -52,6 +66,7 @@ static bool fit(struct rig_command *command, const char *markers, const char *te
                   rig_command_write(command, &result, error);
     if (fitted)
         print_report(command, &result, report);
+    fit_report_free(&report);
     rig_free(&template);
     rig_free(&result);
     return fitted;

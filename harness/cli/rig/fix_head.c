@@ -9,7 +9,7 @@ static bool fix_head(const struct rig_command *command, const struct twins *twin
                      const struct head *head, struct rig *rig, struct error *error)
 {
     size_t before = find_head_bleed(rig, head).vertices;
-    size_t changed = repair_head_bleed(rig, twins, head);
+    size_t changed = repair_head_bleed(rig, twins, head, 0);
     size_t after = find_head_bleed(rig, head).vertices;
     if (!rig_command_write(command, rig, error))
         return false;

@@ -2,10 +2,8 @@
 
 #include "datasets/dataset.h"
 #include "datasets/input_limits.h"
-#include "datasets/weights.h"
 #include "harness/platform/topology.h"
 #include "rigging/bind_pose.h"
-#include "rigging/blend.h"
 #include "rigging/repair/repair.h"
 #include "rigging/weights/shape/voxels.h"
 #include "support/clock.h"
@@ -42,7 +40,10 @@ enum solve_status solver_command_solve(struct solver_command *command, const str
 {
     *result = (struct rig){0};
     const char *spec = command->template_spec ? command->template_spec : DEFAULT_TEMPLATE;
-    if (solver->needs_template && !command->template.positions &&
+    bool copies = solver->template == TEMPLATE_NEEDED ||
+                  (solver->template == TEMPLATE_OPTIONAL && names_template(command));
+    command->options.template = copies ? &command->template : NULL;
+    if (copies && !command->template.positions &&
         !rig_read(spec, 0, &command->template, cli_warn, error))
         return SOLVE_FAILED;
     double start = seconds_now();
@@ -108,9 +109,9 @@ void solver_command_start(struct solver_command *command, struct usage usage, un
         {"no-weld", 0, 0, G_OPTION_ARG_NONE, &command->no_weld,
          "Solve coincident vertices separately, which can tear seams", NULL},
         {"template", 0, 0, G_OPTION_ARG_FILENAME, &command->template_spec,
-         "For template and nearest: the rig to copy from (the generated humanoid)", "RIG"},
+         "A rig to copy weights from, for template, nearest and dem-bones", "RIG"},
         {"joint-map", 0, 0, G_OPTION_ARG_FILENAME, &command->joint_map,
-         "For template and nearest: JSON of \"TEMPLATE JOINT\": \"JOINT\"", "FILE"},
+         "For a template: JSON of \"TEMPLATE JOINT\": \"JOINT\"", "FILE"},
         {"resolution", 0, 0, G_OPTION_ARG_FILENAME, &resolution,
          "For voxel and biharmonic: cells along the longest side", "N"},
         {"frames", 0, 0, G_OPTION_ARG_FILENAME, &command->frames,
@@ -134,7 +135,6 @@ void solver_command_start(struct solver_command *command, struct usage usage, un
         .joints = command->joints,
         .rigid_vertices = command->base.rigid_vertices,
         .resolution = cli_count("--resolution", resolution, LEAST_RESOLUTION, MOST_RESOLUTION, 0),
-        .template = &command->template,
         .joint_map = command->joint_map,
         .frames = command->frames,
         .crew = {thread_count(threads), show_progress},
@@ -142,23 +142,6 @@ void solver_command_start(struct solver_command *command, struct usage usage, un
     };
     if (rig->joint_count > 1 && !rig->parents)
         cli_warn("the joints have no \"parent\", so each is taken as a point and not as a bone");
-}
-
-double weight_distance(const struct rig *own, const struct rig *solved)
-{
-    if (rig_weight_faults(own).unweighted == own->vertex_count)
-        return NAN;
-    struct blend blend = blend_create(solved);
-    double sum = 0;
-    for (size_t vertex = 0; vertex < own->vertex_count; vertex++) {
-        blend_add_vertex(&blend, own, vertex, 1);
-        blend_add_vertex(&blend, solved, vertex, -1);
-        for (size_t i = 0; i < blend.count; i++)
-            sum += fabs(blend.weights[blend.joints[i]]);
-        blend_clear(&blend);
-    }
-    blend_free(&blend);
-    return sum / (double)own->vertex_count;
 }
 
 int solver_command_end(struct solver_command *command, bool ok, const struct error *error)

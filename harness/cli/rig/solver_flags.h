@@ -22,6 +22,11 @@ struct solver_command {
     bool *joints;
 };
 
+static inline bool names_template(const struct solver_command *command)
+{
+    return command->template_spec || command->joint_map;
+}
+
 /* As rig_command_start, with the solvers' flags after those of `usage`. */
 void solver_command_start(struct solver_command *command, struct usage usage, unsigned takes,
                           int argc, char **argv);
@@ -30,8 +35,5 @@ int solver_command_end(struct solver_command *command, bool ok, const struct err
 /* solve_weights with that solver, showing progress if it takes long. */
 enum solve_status solver_command_solve(struct solver_command *command, const struct solver *solver,
                                        struct rig *result, double *seconds, struct error *error);
-
-/* L1 between two sets of weights for one mesh, 0 to 2; NAN if the first has none at all. */
-double weight_distance(const struct rig *own, const struct rig *solved);
 
 #endif

@@ -184,6 +184,16 @@ void factor_solve(const struct factor *factor, const double *right, double *x)
         x[factor->unknowns[i]] = y[i];
 }
 
+double factor_work(const struct factor *factor)
+{
+    double work = 0;
+    for (int i = 0; i < factor->size; i++) {
+        double entries = factor->starts[i + 1] - factor->starts[i];
+        work += entries * entries / 2;
+    }
+    return work;
+}
+
 void factor_free(struct factor *factor)
 {
     g_free(factor->unknowns);

@@ -53,6 +53,9 @@ struct factor *factor_create(const struct sparse *matrix, const bool *unknown, s
  * other entries of `x` are given. Threads may share a factor. */
 void factor_solve(const struct factor *factor, const double *right, double *x);
 
+/* About how many multiplications it took. */
+double factor_work(const struct factor *factor);
+
 void factor_free(struct factor *factor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Factor, factor_free)
 

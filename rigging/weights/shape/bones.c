@@ -92,11 +92,22 @@ static vec3s leaf_tip(const struct bones *bones, const struct surface *surface, 
     return start;
 }
 
-static void connect_bones(struct bones *bones, const struct surface *surface)
+/* Makes the list: the joints that are `used`, with segments to all joints but those `cut` off. */
+static void connect_bones(struct bones *bones, const struct surface *surface, const bool *used,
+                          const bool *cut)
 {
+    for (size_t i = 0; i < bones->joint_count; i++) {
+        uint32_t joint = bones->order[i];
+        int32_t parent = bones->parents[joint];
+        bones->owners[joint] = parent < 0 ? -1 : bones->owners[parent];
+        if (used[joint]) {
+            bones->owners[joint] = (int32_t)bones->count;
+            bones->list[bones->count++] = (struct bone){.joint = joint};
+        }
+    }
     for (size_t joint = 0; joint < bones->joint_count; joint++) {
         int32_t parent = bones->parents[joint];
-        if (parent >= 0 && bones->owners[parent] >= 0 &&
+        if (parent >= 0 && bones->owners[parent] >= 0 && !(cut && cut[joint]) &&
             glms_vec3_distance(bones->positions[parent], bones->positions[joint]) > same_place)
             add_segment(&bones->list[bones->owners[parent]], bones->positions[parent],
                         bones->positions[joint]);
@@ -164,17 +175,25 @@ bool bones_create(struct bones *bones, const struct rig *rig, const struct surfa
     if (!place_joints(bones, rig, surface, error))
         return false;
     g_autofree bool *outsiders = skip_outside ? find_outsiders(bones, surface, used) : NULL;
-    for (size_t i = 0; i < joints; i++) {
-        uint32_t joint = bones->order[i];
-        int32_t parent = bones->parents[joint];
-        bones->owners[joint] = parent < 0 ? -1 : bones->owners[parent];
-        if ((!used || used[joint]) && !(outsiders && outsiders[joint])) {
-            bones->owners[joint] = (int32_t)bones->count;
-            bones->list[bones->count++].joint = joint;
-        }
-    }
-    connect_bones(bones, surface);
+    g_autofree bool *chosen = g_new(bool, joints);
+    for (size_t joint = 0; joint < joints; joint++)
+        chosen[joint] = (!used || used[joint]) && !(outsiders && outsiders[joint]);
+    connect_bones(bones, surface, chosen, NULL);
     return true;
+}
+
+void bones_remove(struct bones *bones, const struct surface *surface, const bool *removed)
+{
+    g_autofree bool *kept = g_new0(bool, bones->joint_count);
+    g_autofree bool *cut = g_new0(bool, bones->joint_count);
+    for (size_t i = 0; i < bones->joint_count; i++) {
+        uint32_t joint = bones->order[i];
+        kept[joint] = joint_is_bone(bones, joint) && !removed[joint];
+        cut[joint] = removed[joint] || (bones->parents[joint] >= 0 && cut[bones->parents[joint]]);
+    }
+    while (bones->count)
+        g_free(bones->list[--bones->count].segments);
+    connect_bones(bones, surface, kept, cut);
 }
 
 void bones_free(struct bones *bones)

@@ -30,6 +30,10 @@ struct bones {
  * that stand outside the body are not. Free the bones even on failure. */
 bool bones_create(struct bones *bones, const struct rig *rig, const struct surface *surface,
                   const bool *used, bool skip_outside, struct error *error);
+
+/* Takes these joints, which have no bone below them, out of the bones, with the way to them. */
+void bones_remove(struct bones *bones, const struct surface *surface, const bool *removed);
+
 void bones_free(struct bones *bones);
 
 static inline bool joint_is_bone(const struct bones *bones, size_t joint)

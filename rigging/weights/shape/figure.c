@@ -30,8 +30,8 @@ struct figure *figure_create(const struct rig *rig, const uint32_t *groups, cons
 
 struct figure *figure_of_template(const struct rig *rig, struct error *error)
 {
-    g_autofree bool *weighted = weighted_joints(rig);
-    if (!weighted) {
+    g_autofree bool *weighted = joints_in_use(rig);
+    if (!memchr(weighted, true, rig->joint_count)) {
         error_set(error, "the template has no weights");
         return NULL;
     }

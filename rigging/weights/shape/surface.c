@@ -190,19 +190,24 @@ void surface_clear(struct surface *surface)
     *surface = (struct surface){0};
 }
 
+double triangle_winding(const struct surface *surface, size_t triangle, vec3s point)
+{
+    vec3s p[3];
+    for (int k = 0; k < 3; k++)
+        p[k] = glms_vec3_normalize(
+            glms_vec3_sub(surface->positions[surface->triangles[triangle][k]], point));
+    return atan2f(glms_vec3_dot(p[0], glms_vec3_cross(p[1], p[2])), 1 + glms_vec3_dot(p[0], p[1]) +
+                                                                        glms_vec3_dot(p[1], p[2]) +
+                                                                        glms_vec3_dot(p[2], p[0])) /
+           (2 * G_PI);
+}
+
 double surface_winding(const struct surface *surface, vec3s point)
 {
     double sum = 0;
-    for (size_t t = 0; t < surface->triangle_count; t++) {
-        vec3s p[3];
-        for (int k = 0; k < 3; k++)
-            p[k] = glms_vec3_normalize(
-                glms_vec3_sub(surface->positions[surface->triangles[t][k]], point));
-        sum += atan2f(glms_vec3_dot(p[0], glms_vec3_cross(p[1], p[2])),
-                      1 + glms_vec3_dot(p[0], p[1]) + glms_vec3_dot(p[1], p[2]) +
-                          glms_vec3_dot(p[2], p[0]));
-    }
-    return sum / (2 * G_PI);
+    for (size_t t = 0; t < surface->triangle_count; t++)
+        sum += triangle_winding(surface, t, point);
+    return sum;
 }
 
 struct sparse *surface_laplacian(const struct surface *surface)

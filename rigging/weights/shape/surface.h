@@ -42,6 +42,7 @@ vec3s surface_area_vector(const struct surface *surface, size_t triangle);
 
 /* By solid angles: about 1 inside the surface, or more under layers, and 0 outside. */
 double surface_winding(const struct surface *surface, vec3s point);
+double triangle_winding(const struct surface *surface, size_t triangle, vec3s point);
 
 /* With cotangent weights, which stay finite on degenerate triangles. */
 struct sparse *surface_laplacian(const struct surface *surface);

@@ -9,6 +9,10 @@
 /* Time grows with about the square of the cells. A human figure gets a resolution of about 64. */
 enum { USUAL_CELLS = 6000, USUAL_MOST_RESOLUTION = 96, MOST_CELLS = 200000 };
 
+/* A thick body costs far more to factorise than a slender one of as many cells, so it gets fewer:
+ * as many as take these multiplications. */
+static const double usual_work = 1e8;
+
 /* The first guess is that a bone has weight only where it is among this many nearest. */
 enum { GUESS_WIDTH = 3 };
 
@@ -126,10 +130,24 @@ static bool solve_bones(const struct problem *problem, struct solid *solid,
     return solved;
 }
 
+static struct voxels usual_voxels(const struct surface *surface)
+{
+    struct voxels voxels = voxels_create(surface, 0, USUAL_CELLS, USUAL_MOST_RESOLUTION);
+    g_autoptr(Sparse) energy = bending_energy(&voxels);
+    struct error too_large;
+    g_autoptr(Factor) whole = factor_create(energy, NULL, &too_large);
+    double excess = whole ? factor_work(whole) / usual_work : 1;
+    if (excess <= 1)
+        return voxels;
+    voxels_free(&voxels);
+    return voxels_create(surface, 0, (size_t)(USUAL_CELLS / sqrt(excess)), USUAL_MOST_RESOLUTION);
+}
+
 static bool solve(const struct problem *problem, struct weight_table *table, struct error *error)
 {
-    struct solid solid = {.voxels = voxels_create(problem->surface, problem->resolution,
-                                                  USUAL_CELLS, USUAL_MOST_RESOLUTION)};
+    struct solid solid = {.voxels = problem->resolution
+                                        ? voxels_create(problem->surface, problem->resolution, 0, 0)
+                                        : usual_voxels(problem->surface)};
     bool solved = (solid.voxels.count <= MOST_CELLS ||
                    FAIL(error, "biharmonic takes up to %d voxels, not %zu: lower --resolution",
                         MOST_CELLS, solid.voxels.count)) &&

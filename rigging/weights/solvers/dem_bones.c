@@ -148,16 +148,18 @@ static bool solve(const struct problem *problem, struct weight_table *table, str
         .problem = problem, .examples = problem->examples, .table = table};
     if (!dense_load(error))
         return false;
+    const struct solver *start = problem->match ? &template_solver : &heat_solver;
     if (!state.examples || !state.examples->skins) {
-        if (!heat_solver.solve(problem, table, error))
+        if (!start->solve(problem, table, error))
             return false;
         weight_table_finish(table, true);
     }
     g_autoptr(Examples) generated = NULL;
     if (!state.examples) {
         problem->warn(
-            "without --frames, dem-bones learns from poses of the heat weights, and can do "
-            "little better than they; poses of the rig's own weights would teach it nothing");
+            "without --frames, dem-bones learns from poses of the %s weights, and can do "
+            "little better than they; poses of the rig's own weights would teach it nothing",
+            start->name);
         state.examples = generated =
             examples_generate(problem->surface, problem->bones, table, error);
         if (!generated)
@@ -174,6 +176,7 @@ static bool solve(const struct problem *problem, struct weight_table *table, str
 const struct solver dem_bones_solver = {
     .name = "dem-bones",
     .description = "the best fit to example frames (experimental)",
+    .template = TEMPLATE_OPTIONAL,
     .takes_frames = true,
     .solve = solve,
 };

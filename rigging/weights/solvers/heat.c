@@ -25,12 +25,29 @@ struct source {
 };
 
 /* A bone seems further the less squarely it lies behind the skin, and so one finger does not take
- * the side of the next. */
+ * the side of the next. Those in front are all alike, or the lining of a boot would take the other
+ * leg. */
 static float seeming_distance(const struct surface *surface, size_t v, vec3s on_bone)
 {
     vec3s outwards = glms_vec3_sub(surface->positions[v], on_bone);
     float distance = MAX(glms_vec3_norm(outwards), touching);
-    return distance / (1.1f + glms_vec3_dot(outwards, surface->normals[v]) / distance);
+    return distance / (1.1f + MAX(0, glms_vec3_dot(outwards, surface->normals[v]) / distance));
+}
+
+/* Where a bone branches, as a hand does into fingers, the skin around each child is the child's.
+ * So these segments stop short. scripts/benchmarks/rig-weights measures the gain. */
+static vec3s warming_point(const struct bone *bone, vec3s point)
+{
+    const float reach = bone->segment_count > 1 ? 0.9f : 1;
+    vec3s best = bone->segments->from;
+    for (const struct segment *whole = bone->segments; whole < bone->segments + bone->segment_count;
+         whole++) {
+        struct segment part = {whole->from, glms_vec3_lerp(whole->from, whole->to, reach)};
+        vec3s closest = segment_closest(part, point);
+        if (glms_vec3_distance2(point, closest) < glms_vec3_distance2(point, best))
+            best = closest;
+    }
+    return best;
 }
 
 /* A list of `struct source`. */
@@ -41,7 +58,7 @@ static GArray *find_sources(const struct surface *surface, const struct bones *b
     g_autofree float *seeming = g_new(float, bones->count);
     float nearest = INFINITY;
     for (size_t b = 0; b < bones->count; b++) {
-        seeming[b] = seeming_distance(surface, v, bone_closest(&bones->list[b], point));
+        seeming[b] = seeming_distance(surface, v, warming_point(&bones->list[b], point));
         nearest = MIN(nearest, seeming[b]);
     }
     GArray *sources = g_array_new(false, false, sizeof(struct source));
@@ -52,7 +69,7 @@ static GArray *find_sources(const struct surface *surface, const struct bones *b
         double share = 1 - (seeming[b] - nearest) / (tie * nearest);
         if (share <= 0)
             continue;
-        vec3s on_bone = bone_closest(&bones->list[b], point);
+        vec3s on_bone = warming_point(&bones->list[b], point);
         double distance = MAX(glms_vec3_distance(point, on_bone), touching);
         struct source source = {b, scene_sees(skin, under_skin, on_bone),
                                 share * surface->areas[v] * conductance / (distance * distance)};
@@ -128,5 +145,6 @@ static bool solve(const struct problem *problem, struct weight_table *table, str
 const struct solver heat_solver = {
     .name = "heat",
     .description = "bone heat, spread over the skin",
+    .repairs_head = true,
     .solve = solve,
 };

@@ -22,7 +22,7 @@ static bool solve(const struct problem *problem, struct weight_table *table, str
 const struct solver nearest_solver = {
     .name = "nearest",
     .description = "a copy from the template's nearest vertex",
-    .needs_template = true,
+    .template = TEMPLATE_NEEDED,
     .keeps_ratios = true,
     .solve = solve,
 };

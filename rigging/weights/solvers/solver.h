@@ -16,7 +16,7 @@ struct problem {
     const struct bones *bones;
     size_t max_influences;
     size_t resolution;                  /* cells along the longest side; 0 lets the solver choose */
-    const struct template_match *match; /* for solvers that need a template */
+    const struct template_match *match; /* or NULL */
     const struct examples *examples;    /* or NULL */
     struct crew crew;
     warning_sink *warn;
@@ -25,7 +25,9 @@ struct problem {
 struct solver {
     const char *name;
     const char *description; /* one line */
-    bool needs_template, takes_frames;
+    enum { TEMPLATE_UNUSED, TEMPLATE_OPTIONAL, TEMPLATE_NEEDED } template;
+    bool takes_frames;
+    bool repairs_head; /* head bleed is taken out afterwards, so that the result passes `check` */
     bool keeps_ratios; /* trim by dropping the lightest influences, and not by fading them out */
     /* Adds weights of any positive scale. A vertex left with none gets its nearest neighbour's. */
     bool (*solve)(const struct problem *problem, struct weight_table *table, struct error *error);

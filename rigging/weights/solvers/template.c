@@ -98,6 +98,7 @@ static bool solve(const struct problem *problem, struct weight_table *table, str
 const struct solver template_solver = {
     .name = "template",
     .description = "a warped template's weights where it matches, filled in smoothly",
-    .needs_template = true,
+    .template = TEMPLATE_NEEDED,
+    .repairs_head = true,
     .solve = solve,
 };

@@ -17,7 +17,8 @@ static size_t joint_named(const struct rig *rig, const char *name)
 }
 
 /* The markers are where `mesh` has its joints. */
-static struct rig fit_to(const struct rig *mesh, struct fit_report *report)
+static struct rig fit_template(const struct rig *mesh, const struct rig *template,
+                               struct fit_report *report)
 {
     static const char *const markers[][2] = {
         {"hips", "Hips"},         {"Head", "Head"},           {"left_wrist", "LeftHand"},
@@ -33,10 +34,17 @@ static struct rig fit_to(const struct rig *mesh, struct fit_report *report)
     g_autofree char *path = NULL;
     g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
     assert_true(g_file_set_contents(path, json->str, -1, NULL));
-    struct rig template = humanoid(2000), fitted;
+    struct rig fitted;
     struct error error;
-    MUST(rig_fit(mesh, &template, path, &fitted, report, &error));
+    MUST(rig_fit(mesh, template, path, &fitted, report, &error));
     g_unlink(path);
+    fit_report_free(report);
+    return fitted;
+}
+
+static struct rig fit_to(const struct rig *mesh, struct fit_report *report)
+{
+    struct rig template = humanoid(2000), fitted = fit_template(mesh, &template, report);
     rig_free(&template);
     return fitted;
 }
@@ -72,6 +80,68 @@ static void six_markers_give_back_the_curved_skeleton(G_GNUC_UNUSED void **state
     rig_free(&mesh);
 }
 
+static void assert_joints_near(const struct rig *a, const struct rig *b, double distance)
+{
+    for (size_t joint = 0; joint < a->joint_count; joint++)
+        if (!(glms_vec3_distance(joint_at(a, joint), joint_at(b, joint)) < distance))
+            fail_msg("%s is %g off", a->joint_names[joint],
+                     glms_vec3_distance(joint_at(a, joint), joint_at(b, joint)));
+}
+
+static void the_template_fitted_to_itself_is_unchanged(G_GNUC_UNUSED void **state)
+{
+    struct rig template = humanoid(3000);
+    struct fit_report report;
+    struct rig fitted = fit_template(&template, &template, &report);
+    assert_int_equal(report.clamped, 0);
+    for (size_t i = 0; i < 16 * template.joint_count; i++) {
+        ASSERT_BELOW(fabsf(fitted.inverse_binds[i] - template.inverse_binds[i]), 1e-4);
+        ASSERT_BELOW(fabsf(fitted.pose[i] - template.pose[i]), 1e-4);
+    }
+    rig_free(&fitted);
+    rig_free(&template);
+}
+
+static void move_joint(struct rig *rig, const char *name, vec3s by)
+{
+    float *inverse_bind = rig->inverse_binds + 16 * joint_named(rig, name);
+    glm_vec3_sub(inverse_bind + 12, by.raw, inverse_bind + 12);
+}
+
+/* As Unreal's skeleton has them: at the height of the hip joints, and towards the back. */
+static void low_hips_stay_and_do_not_drag_the_legs(G_GNUC_UNUSED void **state)
+{
+    struct rig mesh = humanoid(3000);
+    move_joint(&mesh, "Hips", vector(0, -0.06f, -0.06f));
+    struct fit_report report;
+    struct rig fitted = fit_to(&mesh, &report);
+    size_t hips = joint_named(&mesh, "Hips");
+    ASSERT_BELOW(glms_vec3_distance(joint_at(&fitted, hips), joint_at(&mesh, hips)), 1e-6);
+    static const char *const limbs[] = {"LeftUpLeg", "RightLeg", "LeftArm", "RightForeArm"};
+    for (size_t i = 0; i < G_N_ELEMENTS(limbs); i++) {
+        size_t joint = joint_named(&mesh, limbs[i]);
+        ASSERT_BELOW(glms_vec3_distance(joint_at(&fitted, joint), joint_at(&mesh, joint)), 0.015);
+    }
+    rig_free(&fitted);
+    rig_free(&mesh);
+}
+
+static vec3s knees_bent(vec3s p)
+{
+    return vector(p.x, p.y, p.z + 0.04f * fmaxf(0, 1 - fabsf(p.y - 0.5f) / 0.35f));
+}
+
+static void knees_are_found_in_the_middle_of_the_leg(G_GNUC_UNUSED void **state)
+{
+    struct rig mesh = humanoid(3000);
+    transform(&mesh, knees_bent);
+    struct fit_report report;
+    struct rig fitted = fit_to(&mesh, &report);
+    assert_joints_near(&fitted, &mesh, 0.012);
+    rig_free(&fitted);
+    rig_free(&mesh);
+}
+
 static vec3s slim_and_hollow_backed(vec3s p)
 {
     return vector(0.8f * p.x, p.y, 0.35f * p.z + 0.05f * expf(-40 * (p.y - 1.25f) * (p.y - 1.25f)));
@@ -87,7 +157,8 @@ static void every_joint_is_inside_a_slim_body(G_GNUC_UNUSED void **state)
     struct error error;
     g_autoptr(Figure) figure = figure_create(&fitted, NULL, NULL, &error);
     for (size_t joint = 0; joint < mesh.joint_count; joint++)
-        ASSERT_BELOW(1 - surface_winding(&figure->surface, figure->bones.positions[joint]), 0.1);
+        if (surface_winding(&figure->surface, figure->bones.positions[joint]) < 0.9)
+            fail_msg("%s is outside", mesh.joint_names[joint]);
     rig_free(&fitted);
     rig_free(&mesh);
 }
@@ -126,6 +197,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(six_markers_give_back_the_curved_skeleton),
+        cmocka_unit_test(the_template_fitted_to_itself_is_unchanged),
+        cmocka_unit_test(low_hips_stay_and_do_not_drag_the_legs),
+        cmocka_unit_test(knees_are_found_in_the_middle_of_the_leg),
         cmocka_unit_test(every_joint_is_inside_a_slim_body),
         cmocka_unit_test(a_clip_for_a_t_pose_plays_on_an_a_pose),
     };

@@ -42,7 +42,7 @@ static size_t repair(struct rig *rig, struct head_choice choice)
     struct twins twins = twins_find(rig, TOUCH_BY_WEIGHTS);
     if (!head_find(rig, &twins, choice, &head, &error))
         fail_msg("%s", error.message);
-    size_t changed = repair_head_bleed(rig, &twins, &head);
+    size_t changed = repair_head_bleed(rig, &twins, &head, 0);
     assert_int_equal(find_head_bleed(rig, &head).vertices, 0);
     twins_free(&twins);
     head_free(&head);

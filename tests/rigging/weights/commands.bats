@@ -20,9 +20,9 @@ refused() {
     [[ ! -e out ]]
 }
 
-@test "bind mends a torn rig with the template, and leaves the mesh alone" {
+@test "bind gives a torn rig sound weights by heat, and leaves the mesh alone" {
     skinlab generate "$body,split-seams=100" -o torn
-    skinlab rig bind torn -o out --json | jq -e '.solver == "template" and .seam_pairs == 0'
+    skinlab rig bind torn -o out --json | jq -e '.solver == "heat" and .seam_pairs == 0'
     skinlab rig check out
     cmp torn/mesh.obj out/mesh.obj
 }
@@ -46,12 +46,32 @@ refused() {
 }
 
 @test "where the default template does not fit, bind says so and uses heat" {
-    run -0 --separate-stderr skinlab rig bind "$tube" -o heat --json
+    run -0 --separate-stderr skinlab rig bind "$tube" --solver template -o heat --json
     jq -e '.solver == "heat"' <<<"$output"
     # shellcheck disable=SC2154 # run sets it
     contains "$stderr" "using heat instead"
     refused "does not fit" bind "$tube" --template "$body"
     refused "does not fit" bind "$tube" --solver nearest
+}
+
+@test "a template that is named is used, also as the start of dem-bones" {
+    skinlab rig bind "$body" --template "$body" -o out --json | jq -e '.solver == "template" and .l1 < 0.01'
+    skinlab rig bind "$body" --solver dem-bones --template "$body" -o out --json | jq -e '.l1 < 0.1'
+    skinlab rig bind "$body" --solver dem-bones -o out --json | jq -e '.l1 > 0.2'
+}
+
+@test "a large head gets no spine weight, nor a joint that was not asked for" {
+    skinlab generate "$body" -o big
+    awk '$1 == "v" && $3 > 1.54 { $2 *= 6; $4 *= 6 } 1' big/mesh.obj >mesh.obj
+    mv mesh.obj big
+    skinlab rig bind big --solver distance -o plain
+    run -1 skinlab rig check plain
+    contains "$output" fix-head
+    skinlab rig bind big --joints 'Hips,Spine*,Head,Left*,Right*' --max-influences 2 -o out
+    skinlab rig check out
+    jq -e 'all(.vertices[].bone_indices; length <= 2 and index(4) == null)' out/weights.json
+    skinlab rig bind big -o out
+    skinlab rig check out
 }
 
 @test "a joint map matches joints whose names say nothing" {
@@ -122,6 +142,15 @@ refused() {
     awk '$1 == "v" && $2 > widest { widest = $2 } END { exit !(widest > 0.2 && widest < 0.5) }' posed.obj
 }
 
+@test "fit names a marker that it moves, and only that one" {
+    write_markers
+    jq '.left_wrist[1] = 1.46' markers.json >outside.json
+    run -0 --separate-stderr skinlab rig fit "$body" --markers outside.json -o out --json
+    jq -e '.moved_markers | length == 1 and (.[0] | .marker == "left_wrist" and .name == "LeftHand"
+        and .distance > 0.02 and .distance < 0.05)' <<<"$output"
+    contains "$stderr" '"left_wrist" is not inside'
+}
+
 @test "fit names what is wrong with the markers" {
     write_markers
     refused --markers fit "$body"
@@ -159,4 +188,14 @@ END
     run -0 skinlab rig bakeoff "$tube" --solver heat,nearest
     contains "$output" "skipping nearest"
     contains "$output" $'\nheat '
+}
+
+@test "bakeoff says on which joints the solvers differ" {
+    # For one solver and the rig's own weights, the spreads are the L1 split by joint.
+    skinlab rig bakeoff "$body" --solver heat --json | jq -e '
+        ([.joints[].spread] | . == (sort | reverse)) and
+        (([.joints[].spread] | add) / 1500 - .solvers[0].l1 | fabs) < 1e-4 and
+        (([.joints[].weight.heat] | add) - 1500 | fabs) < 0.01'
+    run -0 skinlab rig bakeoff "$body" --solver heat,distance
+    contains "$output" "differ most"
 }

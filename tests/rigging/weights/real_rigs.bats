@@ -9,6 +9,14 @@ load ../../helpers
     done | jq -se 'length == 5 and (map(.l1) | add / 5 <= 0.39) and all(.seam_pairs == 0)'
 }
 
+@test "artists' characters pass check, before and after the default solver" {
+    need_shared
+    for name in human-male human-zombie human-bunny bird-eagle fish-whale fox-dog; do
+        skinlab rig bind "$SHARED_DIR/characters/$name.glb" -o "$name" --json
+        skinlab rig check "$SHARED_DIR/characters/$name.glb" "$name" >&2
+    done | jq -se 'length == 6 and (map(.l1) | add / 6 <= 0.35)'
+}
+
 # stretches_less TARGET [FLAG...]
 stretches_less() {
     skinlab rig bakeoff "$SHARED_DIR/rigs/$1" "${@:2}" --solver nearest,template --json |
@@ -26,5 +34,5 @@ stretches_less() {
 
 @test "a fox's joint names do not pass it off as a humanoid" {
     need_shared
-    skinlab rig bind "$SHARED_DIR/rigs/fox" -o out --json | jq -e '.solver == "heat"'
+    skinlab rig bind "$SHARED_DIR/rigs/fox" --solver template -o out --json | jq -e '.solver == "heat"'
 }
