@@ -9,6 +9,12 @@
 #include <stdint.h>
 #include <stdio.h>
 
+/* An object's member, or NULL. cJSON's own short name ignores case. */
+static inline cJSON *json_get(const cJSON *object, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
 /* The index of `word`, or -1. `word` may be NULL. */
 int json_find_word(const char *const *words, const char *word);
 

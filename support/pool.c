@@ -1,4 +1,4 @@
-/* Each worker has a mailbox of one cache line. The caller posts a job there and the worker answers
+/* Each worker has a mailbox of one cache line. The caller posts a task there and the worker answers
  * there, so a round trip moves that line once each way and workers never contend. */
 #include "support/pool.h"
 
@@ -23,7 +23,7 @@ enum { POSTED = 1, SLEEPER = 2, STARTED = 4 };
 struct mailbox {
     _Alignas(MAILBOX_ALIGNMENT) atomic_uint state;
     unsigned spins;
-    pool_job *job; /* NULL ends the thread */
+    pool_task *task; /* NULL ends the thread */
     void *context;
     size_t worker;
     size_t workers;
@@ -81,9 +81,9 @@ static void announce(struct mailbox *mailbox, unsigned state)
     }
 }
 
-static void post(struct mailbox *mailbox, pool_job *job, void *context, size_t workers)
+static void post(struct mailbox *mailbox, pool_task *task, void *context, size_t workers)
 {
-    mailbox->job = job;
+    mailbox->task = task;
     mailbox->context = context;
     mailbox->workers = workers;
     announce(mailbox, POSTED);
@@ -98,9 +98,9 @@ static void *serve(void *argument)
         if (!(state & POSTED) ||
             !atomic_compare_exchange_strong(&mailbox->state, &state, state | STARTED))
             continue;
-        if (!mailbox->job)
+        if (!mailbox->task)
             return NULL;
-        mailbox->job(mailbox->context, mailbox->worker, mailbox->workers);
+        mailbox->task(mailbox->context, mailbox->worker, mailbox->workers);
         announce(mailbox, 0);
     }
 }
@@ -155,11 +155,11 @@ struct pool *pool_create(const struct pool_options *options, struct error *error
     return pool;
 }
 
-static void run(struct pool *pool, size_t workers, pool_job *job, void *context, bool withdraw)
+static void run(struct pool *pool, size_t workers, pool_task *task, void *context, bool withdraw)
 {
     for (size_t i = 0; i + 1 < workers; i++)
-        post(&pool->mailboxes[i], job, context, workers);
-    job(context, 0, workers);
+        post(&pool->mailboxes[i], task, context, workers);
+    task(context, 0, workers);
     for (size_t i = 0; i + 1 < workers; i++) {
         struct mailbox *mailbox = &pool->mailboxes[i];
         unsigned untouched = POSTED;
@@ -169,14 +169,14 @@ static void run(struct pool *pool, size_t workers, pool_job *job, void *context,
     }
 }
 
-void pool_run(struct pool *pool, size_t workers, pool_job *job, void *context)
+void pool_run(struct pool *pool, size_t workers, pool_task *task, void *context)
 {
-    run(pool, workers, job, context, false);
+    run(pool, workers, task, context, false);
 }
 
-void pool_offer(struct pool *pool, size_t workers, pool_job *job, void *context)
+void pool_offer(struct pool *pool, size_t workers, pool_task *task, void *context)
 {
-    run(pool, workers, job, context, true);
+    run(pool, workers, task, context, true);
 }
 
 void pool_free(struct pool *pool)

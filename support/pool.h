@@ -1,5 +1,5 @@
-/* A persistent thread pool for jobs of a few microseconds. The thread that creates it is worker 0,
- * and the only one that may use it. Workers spin for a moment after each job, and then sleep. */
+/* A persistent thread pool for tasks of a few microseconds. The thread that creates it is worker 0,
+ * and the only one that may use it. Workers spin for a moment after each task, and then sleep. */
 #ifndef SUPPORT_POOL_H
 #define SUPPORT_POOL_H
 
@@ -21,18 +21,18 @@ struct pool_options {
 
 struct pool;
 
-/* One worker's share of a job; `worker` runs from 0 to `workers` - 1. */
-typedef void pool_job(void *context, size_t worker, size_t workers);
+/* One worker's share of a task; `worker` runs from 0 to `workers` - 1. */
+typedef void pool_task(void *context, size_t worker, size_t workers);
 
 struct pool *pool_create(const struct pool_options *options, struct error *error);
 
-/* Runs `job` on the first `workers` workers, and returns when all have finished. The others are
+/* Runs `task` on the first `workers` workers, and returns when all have finished. The others are
  * left alone. With one worker this is a plain call. */
-void pool_run(struct pool *pool, size_t workers, pool_job *job, void *context);
+void pool_run(struct pool *pool, size_t workers, pool_task *task, void *context);
 
-/* The same, for a job that the caller can finish alone: a worker that has not started by then,
+/* The same, for a task that the caller can finish alone: a worker that has not started by then,
  * being asleep or off its CPU, is not waited for, and does not run it. */
-void pool_offer(struct pool *pool, size_t workers, pool_job *job, void *context);
+void pool_offer(struct pool *pool, size_t workers, pool_task *task, void *context);
 
 /* Accepts NULL. */
 void pool_free(struct pool *pool);

@@ -68,10 +68,10 @@ static void refill(struct schedule *schedule, bool fixed)
     }
 }
 
-void schedule_run(struct schedule *schedule, pool_job *job, void *context)
+void schedule_run(struct schedule *schedule, pool_task *task, void *context)
 {
     refill(schedule, false);
-    pool_offer(schedule->pool, schedule->workers, job, context);
+    pool_offer(schedule->pool, schedule->workers, task, context);
     double done = 0;
     for (size_t worker = 0; worker + 1 < schedule->workers; worker++) {
         struct stretch *stretch = &schedule->stretches[worker];
@@ -80,10 +80,10 @@ void schedule_run(struct schedule *schedule, pool_job *job, void *context)
     }
 }
 
-void schedule_run_fixed(struct schedule *schedule, pool_job *job, void *context)
+void schedule_run_fixed(struct schedule *schedule, pool_task *task, void *context)
 {
     refill(schedule, true);
-    pool_run(schedule->pool, schedule->workers, job, context);
+    pool_run(schedule->pool, schedule->workers, task, context);
 }
 
 static bool take_half(struct stretch *stretch, bool from_front, struct span *units)

@@ -23,11 +23,11 @@ struct schedule *schedule_create(struct pool *pool, size_t workers, size_t units
 /* Accepts NULL. */
 void schedule_free(struct schedule *schedule);
 
-/* `job` calls schedule_take until that fails. A worker that wakes too late to help is left out. */
-void schedule_run(struct schedule *schedule, pool_job *job, void *context);
+/* `task` calls schedule_take until that fails. A worker that wakes too late to help is left out. */
+void schedule_run(struct schedule *schedule, pool_task *task, void *context);
 
 /* The same, but every worker does its own stretch and no more: slower, and sure to use them all. */
-void schedule_run_fixed(struct schedule *schedule, pool_job *job, void *context);
+void schedule_run_fixed(struct schedule *schedule, pool_task *task, void *context);
 
 /* The next units for that worker to do. */
 bool schedule_take(struct schedule *schedule, size_t worker, struct span *units);

@@ -188,3 +188,11 @@ int cli_choice(const char *flag, const char *text, const char *const *choices)
         exit(cli_error("%s", error.message));
     return (int)index;
 }
+
+bool has_extension(const char *path, const char *extensions)
+{
+    const char *dot = strrchr(path, '.');
+    g_autofree char *own = g_ascii_strdown(dot ? dot : "", -1);
+    g_auto(GStrv) choices = g_strsplit(extensions, "|", -1);
+    return g_strv_contains((const char *const *)choices, own);
+}

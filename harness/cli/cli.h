@@ -43,6 +43,9 @@ double cli_number(const char *flag, const char *text, double least, double most,
 /* The index in `choices`, which ends in NULL; 0 where `text` is NULL. */
 int cli_choice(const char *flag, const char *text, const char *const *choices);
 
+/* Whether the path, in any case, ends in one of these: ".glb", or ".glb|.gltf". */
+bool has_extension(const char *path, const char *extensions);
+
 /* Both print a line on stderr. cli_error returns EXIT_BAD_INPUT. */
 G_GNUC_PRINTF(1, 2) int cli_error(const char *format, ...);
 G_GNUC_PRINTF(1, 2) void cli_warn(const char *format, ...);

@@ -5,12 +5,6 @@
 #include "harness/cli/commands.h"
 #include "support/output_file.h"
 
-static bool has_ending(const char *path, const char *extensions)
-{
-    g_autofree char *pattern = g_strdup_printf("\\.(%s)$", extensions);
-    return g_regex_match_simple(pattern, path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 int command_convert(int argc, char **argv)
 {
     g_autofree char *output = NULL;
@@ -28,10 +22,10 @@ int command_convert(int argc, char **argv)
         &argc, &argv);
     if (!output)
         return cli_error("say where the rig goes, with -o DIR or -o FILE.glb");
-    if (has_ending(output, "gltf|fbx|dae|obj"))
+    if (has_extension(output, ".gltf|.fbx|.dae|.obj"))
         return cli_error("-o takes a folder or a .glb file; not %s", output);
 
-    bool glb = has_ending(output, "glb");
+    bool glb = has_extension(output, ".glb");
     struct rig rig;
     struct error error;
     if (!(glb ? output_check : rig_folder_claim)(output, &error) ||

@@ -50,7 +50,7 @@ int command_pose(int argc, char **argv)
               &argc, &argv);
     if (!output)
         return cli_error("give the file to write with -o OUT.obj");
-    if (g_regex_match_simple("\\.(glb|gltf|fbx|dae)$", output, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    if (has_extension(output, ".glb|.gltf|.fbx|.dae"))
         return cli_error("pose writes only OBJ; give -o a name that ends in .obj, not %s", output);
 
     struct rig rig;

@@ -43,7 +43,7 @@ const struct loops *peaks_loops(size_t index)
                                                                                   : NULL;
 }
 
-static double nanoseconds_for(const struct workers *workers, pool_job *loop, void *context)
+static double nanoseconds_for(const struct workers *workers, pool_task *loop, void *context)
 {
     double start = seconds_now();
     pool_run(workers->pool, workers->count, loop, context);

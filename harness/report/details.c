@@ -252,7 +252,8 @@ void section_cases(struct document *document, const struct machine *machine)
         "Of limit is the least time that the kernel's own bytes and flops allow on this "
         "machine, as a share of its time. Error is the largest one, as a multiple of the "
         "tolerance. Bind is the one-off cost of preparing the mesh, Bytes/vertex is what the "
-        "kernel then holds, and Choice is the code that it picked. " PASS_NOTE);
+        "kernel then holds, and Choice is the code that it picked. A kernel marked † was timed "
+        "with a separate pass that packs its directions or finds its box.");
     document_table(document, table);
 }
 

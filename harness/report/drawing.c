@@ -25,13 +25,10 @@ const char *marked_label(const struct result_case *result)
     return phrase("%s%s", case_label(result), result->separate_pass ? PASS_MARK : "");
 }
 
-void plot_kernel(struct plot *plot, const struct result_case *const *cases, guint count)
+void plot_kernel(struct plot *plot, const char *kernel, const char *label, bool marked)
 {
-    const struct result_case *shown = cases[0];
-    for (guint i = 0; i < count; i++)
-        shown = cases[i]->separate_pass ? cases[i] : shown;
-    plot_series(plot, marked_label(shown), kernel_look(shown->keys.kernel));
-    if (shown->separate_pass && !strstr(plot->footnote, PASS_NOTE))
+    plot_series(plot, phrase("%s%s", label, marked ? PASS_MARK : ""), kernel_look(kernel));
+    if (marked && !strstr(plot->footnote, PASS_NOTE))
         plot->footnote = phrase("%s " PASS_NOTE, plot->footnote);
 }
 
@@ -73,11 +70,11 @@ void plot_time_axis(struct plot *plot)
 }
 
 /* The settings' values in order, a step apart. Returns a case for each. */
-static GPtrArray *add_steps(struct plot *plot, const GPtrArray *sweep, enum setting setting)
+static GPtrArray *add_steps(struct plot *plot, const GPtrArray *chart, enum setting setting)
 {
     GPtrArray *steps = g_ptr_array_new();
-    for (guint c = 0; c < sweep->len; c++) {
-        const GPtrArray *curve = sweep->pdata[c];
+    for (guint c = 0; c < chart->len; c++) {
+        const GPtrArray *curve = chart->pdata[c];
         for (guint i = 0, at = 0; i < curve->len; i++) {
             double number = setting_number(curve->pdata[i], setting);
             while (at < steps->len && setting_number(steps->pdata[at], setting) < number)
@@ -92,18 +89,19 @@ static GPtrArray *add_steps(struct plot *plot, const GPtrArray *sweep, enum sett
     return steps;
 }
 
-struct plot *sweep_plot(const GPtrArray *sweep, enum setting setting, const char *title,
+struct plot *chart_plot(const GPtrArray *chart, enum setting setting, const char *title,
                         const char *axis)
 {
     struct plot *plot =
-        plot_create(PLOT_LINES, title, case_about(case_at(sweep->pdata[0], 0), setting));
+        plot_create(PLOT_LINES, title, case_about(case_at(chart->pdata[0], 0), setting));
     plot_time_axis(plot);
     plot->position.label = axis;
     plot->position.log = setting & (SETTING_VERTICES | SETTING(instances));
-    g_autoptr(GPtrArray) steps = plot->position.log ? NULL : add_steps(plot, sweep, setting);
-    for (guint c = 0; c < sweep->len; c++) {
-        const GPtrArray *curve = sweep->pdata[c];
-        plot_kernel(plot, (void *)curve->pdata, curve->len);
+    g_autoptr(GPtrArray) steps = plot->position.log ? NULL : add_steps(plot, chart, setting);
+    for (guint c = 0; c < chart->len; c++) {
+        const GPtrArray *curve = chart->pdata[c];
+        const struct result_case *last = last_case(curve);
+        plot_kernel(plot, last->keys.kernel, case_label(last), last->separate_pass);
         for (guint i = 0, step = 0; i < curve->len; i++) {
             double number = setting_number(curve->pdata[i], setting);
             while (steps && setting_number(steps->pdata[step], setting) < number)
@@ -116,16 +114,16 @@ struct plot *sweep_plot(const GPtrArray *sweep, enum setting setting, const char
     return plot;
 }
 
-const GPtrArray *sweep_subject(const GPtrArray *sweep)
+const GPtrArray *chart_subject(const GPtrArray *chart)
 {
     g_autoptr(GPtrArray) starts = g_ptr_array_new();
-    for (guint c = 0; c < sweep->len; c++)
-        g_ptr_array_add(starts, (void *)case_at(sweep->pdata[c], 0));
+    for (guint c = 0; c < chart->len; c++)
+        g_ptr_array_add(starts, (void *)case_at(chart->pdata[c], 0));
     g_autoptr(GPtrArray) ranking = contest_ranking(starts);
 
     guint index = 0;
     g_ptr_array_find(starts, ranking_subject(ranking), &index);
-    return sweep->pdata[index];
+    return chart->pdata[index];
 }
 
 void plot_contests(struct plot *plot, const GPtrArray *contests, guint count)
@@ -133,7 +131,12 @@ void plot_contests(struct plot *plot, const GPtrArray *contests, guint count)
     plot_time_axis(plot);
     g_autoptr(GPtrArray) kernels = contests_kernels(contests);
     for (guint k = 0; k < kernels->len; k++) {
-        plot_series(plot, kernels->pdata[k], kernel_look(kernels->pdata[k]));
+        bool marked = false;
+        for (guint i = 0; i < count; i++) {
+            const struct result_case *result = contest_find(contests->pdata[i], kernels->pdata[k]);
+            marked |= result && result->separate_pass;
+        }
+        plot_kernel(plot, kernels->pdata[k], kernels->pdata[k], marked);
         for (guint i = 0; i < count; i++) {
             const GPtrArray *contest = contests->pdata[i];
             for (guint c = 0; c < contest->len; c++)

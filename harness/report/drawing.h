@@ -10,10 +10,10 @@
 
 /* A kernel that does not pack directions or find the box itself is marked wherever it is shown. */
 #define PASS_MARK " †"
-#define PASS_NOTE "† Timed with a separate pass that packs or bounds."
+#define PASS_NOTE "† With a separate pass."
 
-/* Starts the series of these cases, which are one kernel's, and marks it if any has that pass. */
-void plot_kernel(struct plot *plot, const struct result_case *const *cases, guint count);
+/* Starts a series in the kernel's look, with the mark and its note if `marked`. */
+void plot_kernel(struct plot *plot, const char *kernel, const char *label, bool marked);
 /* The case's label, with the mark if it has that pass. */
 const char *marked_label(const struct result_case *result);
 
@@ -24,11 +24,11 @@ struct point timing_rate(const struct result_case *result, double position, doub
 /* Makes the values nanoseconds per vertex, on a log axis. */
 void plot_time_axis(struct plot *plot);
 
-/* Time against a setting, a line for each curve of the sweep. */
-struct plot *sweep_plot(const GPtrArray *sweep, enum setting setting, const char *title,
+/* Time against a setting, a line for each curve of the chart. */
+struct plot *chart_plot(const GPtrArray *chart, enum setting setting, const char *title,
                         const char *axis);
 /* The curve to speak of, by ranking_subject on their starts. */
-const GPtrArray *sweep_subject(const GPtrArray *sweep);
+const GPtrArray *chart_subject(const GPtrArray *chart);
 
 /* The times of the first `count` contests at positions 0, 1 and so on, a series for each kernel. */
 void plot_contests(struct plot *plot, const GPtrArray *contests, guint count);

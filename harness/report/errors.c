@@ -72,7 +72,7 @@ void section_error(struct document *document, const struct machine *machine)
         plot->position.log &= case_at(contest, i)->max_error != 0;
     for (guint i = 0; i < contest->len; i++) {
         const struct result_case *result = contest->pdata[i];
-        plot_kernel(plot, &result, 1);
+        plot_kernel(plot, result->keys.kernel, case_label(result), result->separate_pass);
         plot_point(plot, timing_point(result, result->max_error));
     }
     axis_widen(&plot->position, 1);

@@ -83,13 +83,15 @@ static void draw(struct document *document, const struct league *league, const G
         guint rank = fleet_row(row, heat->len);
         const struct entrant *entrant = entrant_at(heat, rank);
         const struct case_keys *keys = &entrant->best->keys;
-        plot_series(plot, keys->kernel, kernel_look(keys->kernel));
+        bool marked = entrant->best->separate_pass;
+        plot_kernel(plot, keys->kernel, keys->kernel, marked);
         plot_point(plot, score(league, entrant, row));
         plot_tick(plot,
-                  (struct tick){row,
-                                entrant->machine->name,
-                                {text_whole(place_of(league, heat, rank)),
-                                 phrase("%zu", keys->workers), text_clipped(keys->kernel, 20)}});
+                  (struct tick){
+                      row,
+                      entrant->machine->name,
+                      {text_whole(place_of(league, heat, rank)), phrase("%zu", keys->workers),
+                       phrase("%s%s", text_clipped(keys->kernel, 20), marked ? PASS_MARK : "")}});
     }
     document_plot(document, league->name, plot);
 }

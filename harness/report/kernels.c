@@ -27,6 +27,7 @@ static const struct known {
     {"block-avx512", "avx512", {0xAA4499, FILLED(DIAMOND), SOLID}},
     {"block-neon", "neon", {0x997700, FILLED(DOWN), SOLID}},
     {"auto", NULL, {0xD55E00, FILLED(CIRCLE), SOLID}},
+    {"auto-unfused", NULL, {0x994F00, DIAMOND, DOTTED}},
     {"threaded", "auto", {0x882255, FILLED(SQUARE), SOLID}},
     {"dq", NULL, {0x004488, CIRCLE, DOTTED}},
     {"dq-auto", "dq", {0xCC79A7, FILLED(DOWN), SOLID}},

@@ -38,14 +38,14 @@ static void draw(struct document *document, const struct mean *ladder, bool line
         PLOT_BARS, linear ? "The ladder: what each step gains" : "Dual-quaternion kernels",
         ladder->about);
     plot->value.label = "million vertices a second (more is faster)";
-    plot->footnote = ERROR_BARS " * Within noise.";
+    plot->footnote = ERROR_BARS " * Not shown to differ.";
     plot->note_headings[0] = "ns/vertex";
     plot->note_headings[1] =
         strlen(base->keys.kernel) <= 6 ? phrase("vs %s", base->keys.kernel) : "speed-up";
     plot->note_headings[2] = linear ? "step" : NULL;
     for (guint i = 0; i < ladder->cases->len; i++) {
         const struct result_case *result = ladder->cases->pdata[i];
-        plot_kernel(plot, &result, 1);
+        plot_kernel(plot, result->keys.kernel, case_label(result), result->separate_pass);
         plot_point(plot, timing_rate(result, i, 1000));
         plot_tick(plot, (struct tick){i,
                                       marked_label(result),
@@ -164,7 +164,8 @@ static void show(struct document *document, const GPtrArray *contests, const GPt
     if (ladder.left_out)
         document_finding(document, "That leaves out %s, which not every kernel ran.",
                          ladder.left_out);
-    find_passes(document, ladder.cases);
+    if (head == contests->pdata[0])
+        find_passes(document, ladder.cases);
     if (linear)
         find_steps(document, ladder.cases);
     else

@@ -19,12 +19,14 @@ double info_number(const struct results *results, const char *path)
 const char *dataset_hash(const struct results *results, const struct result_case *result)
 {
     const cJSON *dataset = results_dataset(results, result->keys.dataset);
+    const char *morphs = result->keys.job.morphs ? "morph_hash" : "hash";
     if (dataset)
-        return member_text(dataset, "hash");
+        return phrase("%s%s", member_text(dataset, "hash"), member_text(dataset, morphs));
     const char *hashes = phrase("%s", "");
     cJSON_ArrayForEach (dataset, results_info(results, "datasets")) {
         if (strstr(result->keys.dataset, member_text(dataset, "name")))
-            hashes = phrase("%s%s", hashes, member_text(dataset, "hash"));
+            hashes = phrase("%s%s%s", hashes, member_text(dataset, "hash"),
+                            member_text(dataset, morphs));
     }
     return hashes;
 }

@@ -62,7 +62,7 @@ static void draw_roofline(struct document *document, const GPtrArray *contest,
         if (case_chooses_workers(&result->keys))
             continue;
         double flops_per_vertex = result->flops * result->ns_per_vertex / result->real_ns;
-        plot_kernel(plot, &result, 1);
+        plot_kernel(plot, result->keys.kernel, case_label(result), result->separate_pass);
         plot_point(plot,
                    timing_rate(result, result->flops / (result->bytes_read + result->bytes_written),
                                flops_per_vertex));

@@ -16,7 +16,7 @@ static const char *with_value(const struct axis *axis, enum setting setting,
                   setting_text(result, setting), axis->after);
 }
 
-/* Each value against the first; of a long sweep, only the last. */
+/* Each value against the first; of a long chart, only the last. */
 static void find_cost(struct document *document, const struct axis *axis, enum setting setting,
                       const GPtrArray *curve)
 {
@@ -24,7 +24,8 @@ static void find_cost(struct document *document, const struct axis *axis, enum s
     g_autoptr(GPtrArray) items = g_ptr_array_new();
     for (guint i = curve->len > 3 ? curve->len - 1 : 1; i < curve->len; i++) {
         const struct result_case *result = curve->pdata[i];
-        const char *change = timing_ties(result, base, SEPARATE_FLOOR)
+        const char *change = timing_disturbed(result, base) ? "too disturbed to compare"
+                             : timing_ties(result, base, SEPARATE_FLOOR)
                                  ? "within noise"
                                  : phrase("%s the time", text_ratio(timing_speedup(base, result)));
         text_add(items, "%s %s (%s%s)", text_figure(result->ns_per_vertex),
@@ -44,12 +45,12 @@ static void show(struct document *document, const struct machine *machine, const
                                                      : axis->flag;
     const char *label =
         axis == &influences ? "most influences on a vertex" : phrase("--%s", axis->flag);
-    g_autoptr(GPtrArray) sweeps = cases_sweeps(machine->results->cases, setting);
+    g_autoptr(GPtrArray) charts = cases_charts(machine->results->cases, setting);
     document_section(document, axis->title);
-    if (sweeps->len > 0)
-        find_cost(document, axis, setting, sweep_subject(sweeps->pdata[0]));
-    for (guint i = 0; room_for_plot(document, i, sweeps->len); i++)
-        document_plot(document, name, sweep_plot(sweeps->pdata[i], setting, axis->title, label));
+    if (charts->len > 0)
+        find_cost(document, axis, setting, chart_subject(charts->pdata[0]));
+    for (guint i = 0; room_for_plot(document, i, charts->len); i++)
+        document_plot(document, name, chart_plot(charts->pdata[i], setting, axis->title, label));
 }
 
 void section_settings(struct document *document, const struct machine *machine)

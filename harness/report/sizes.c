@@ -36,11 +36,12 @@ static bool holds_data(const cJSON *cache)
            member_number(cache, "size") > 0;
 }
 
-/* The marks are for one core's caches, so a sweep on several threads gets none. */
+/* The marks are for one core's caches, so a chart on several threads gets none. */
 static void mark_caches(struct plot *plot, const GPtrArray *curve, const cJSON *caches)
 {
     if (last_case(curve)->keys.workers > 1)
         return;
+    const char *footnote = plot->footnote;
     const cJSON *cache;
     cJSON_ArrayForEach (cache, caches) {
         double vertices = vertices_filling(curve, member_number(cache, "size"));
@@ -48,7 +49,7 @@ static void mark_caches(struct plot *plot, const GPtrArray *curve, const cJSON *
             !(vertices < plot->position.most * 8))
             continue;
         plot_guide(plot, (struct guide){cache_name(cache), vertices, 0, vertices, INFINITY});
-        plot->footnote = phrase(ERROR_BARS " Marks: where the data of %s fills each cache.",
+        plot->footnote = phrase("%s Marks: where the data of %s fills each cache.", footnote,
                                 text_clipped(case_at(curve, 0)->keys.kernel, 16));
     }
     for (guint i = 0; i < plot->guides->len; i++)
@@ -67,7 +68,7 @@ static const char *crossing(const GPtrArray *curve, double vertices)
             outside = curve->pdata[i];
     }
     if (!inside || !outside)
-        return "which the sweep does not span";
+        return "outside the sizes that were run";
     if (!timing_beats(inside, outside, SEPARATE_FLOOR))
         return "with no slowdown beyond noise";
     return phrase("and the time per vertex rises %s from %s to %s",
@@ -97,14 +98,14 @@ static void find_cache_ends(struct document *document, const GPtrArray *curve, c
 void section_sizes(struct document *document, const struct machine *machine)
 {
     const cJSON *caches = results_info(machine->results, "machine.caches");
-    g_autoptr(GPtrArray) sweeps = cases_sweeps(machine->results->cases, SETTING_VERTICES);
+    g_autoptr(GPtrArray) charts = cases_charts(machine->results->cases, SETTING_VERTICES);
     document_section(document, "Mesh size");
-    for (guint i = 0; room_for_plot(document, i, sweeps->len); i++) {
-        const GPtrArray *subject = sweep_subject(sweeps->pdata[i]);
+    for (guint i = 0; room_for_plot(document, i, charts->len); i++) {
+        const GPtrArray *subject = chart_subject(charts->pdata[i]);
         if (i == 0)
             find_cache_ends(document, subject, caches);
         struct plot *plot =
-            sweep_plot(sweeps->pdata[i], SETTING_VERTICES, "Time against mesh size", "vertices");
+            chart_plot(charts->pdata[i], SETTING_VERTICES, "Time against mesh size", "vertices");
         mark_caches(plot, subject, caches);
         document_plot(document, "size", plot);
     }

@@ -270,20 +270,20 @@ static int by_setting(const void *a, const void *b, void *setting)
 
 static int by_size(const void *a, const void *b)
 {
-    const GPtrArray *sweeps[2] = {*(void *const *)a, *(void *const *)b};
+    const GPtrArray *charts[2] = {*(void *const *)a, *(void *const *)b};
     const struct result_case *cases[2];
     guint counts[2] = {0};
     for (int i = 0; i < 2; i++) {
-        cases[i] = case_at(sweeps[i]->pdata[0], 0);
-        for (guint c = 0; c < sweeps[i]->len; c++)
-            counts[i] += ((const GPtrArray *)sweeps[i]->pdata[c])->len;
+        cases[i] = case_at(charts[i]->pdata[0], 0);
+        for (guint c = 0; c < charts[i]->len; c++)
+            counts[i] += ((const GPtrArray *)charts[i]->pdata[c])->len;
     }
     return by_interest(cases, counts);
 }
 
-GPtrArray *cases_sweeps(const GPtrArray *cases, enum setting setting)
+GPtrArray *cases_charts(const GPtrArray *cases, enum setting setting)
 {
-    GPtrArray *sweeps = array_of_arrays();
+    GPtrArray *charts = array_of_arrays();
     g_autoptr(GPtrArray) slices = cases_split(cases, case_about, setting);
     for (guint i = 0; i < slices->len; i++) {
         g_ptr_array_sort(slices->pdata[i], by_kernel);
@@ -296,8 +296,8 @@ GPtrArray *cases_sweeps(const GPtrArray *cases, enum setting setting)
                 g_ptr_array_remove_index(curves, c);
         }
         if (curves->len > 0)
-            g_ptr_array_add(sweeps, g_steal_pointer(&curves));
+            g_ptr_array_add(charts, g_steal_pointer(&curves));
     }
-    g_ptr_array_sort(sweeps, by_size);
-    return sweeps;
+    g_ptr_array_sort(charts, by_size);
+    return charts;
 }

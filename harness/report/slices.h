@@ -1,4 +1,4 @@
-/* Finds, among the cases of any sweep, those that differ in one setting only. */
+/* Finds, among the cases of any run, those that differ in one setting only. */
 #ifndef HARNESS_REPORT_SLICES_H
 #define HARNESS_REPORT_SLICES_H
 
@@ -45,9 +45,9 @@ GPtrArray *cases_by_kernel(const GPtrArray *cases);
  * first; then the contest with the most kernels, the plainest settings and the most usual mesh. */
 GPtrArray *cases_contests(const GPtrArray *cases);
 
-/* Sweeps, the largest first. Each is an array of curves, and a curve holds one kernel's cases at
+/* Charts, the largest first. Each is an array of curves, and a curve holds one kernel's cases at
  * two or more values of the setting, in order. */
-GPtrArray *cases_sweeps(const GPtrArray *cases, enum setting setting);
+GPtrArray *cases_charts(const GPtrArray *cases, enum setting setting);
 
 /* For g_ptr_array_sort on contests, in the order above. */
 int contest_compare(const void *a, const void *b);

@@ -110,7 +110,7 @@ static void find_payoff(struct document *document, GHashTable *bases, const GPtr
         caveats(bases, curve, start));
 }
 
-static const char *sweep_key(const struct result_case *result, G_GNUC_UNUSED unsigned argument)
+static const char *chart_key(const struct result_case *result, G_GNUC_UNUSED unsigned argument)
 {
     return case_about(result, SETTING_VERTICES | SETTING_THREADS);
 }
@@ -119,7 +119,7 @@ static const char *sweep_key(const struct result_case *result, G_GNUC_UNUSED uns
 static void draw_payoff(struct document *document, GHashTable *bases, const GPtrArray *curves)
 {
     struct plot *plot = speedup_plot("From what size threads pay",
-                                     sweep_key(case_at(curves->pdata[0], 0), 0), "vertices");
+                                     chart_key(case_at(curves->pdata[0], 0), 0), "vertices");
     axis_widen(&plot->value, 0);
     g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
     for (guint c = 0; c < curves->len; c++) {
@@ -137,20 +137,20 @@ static void draw_payoff(struct document *document, GHashTable *bases, const GPtr
     document_plot(document, "threads-pay", plot);
 }
 
-/* Shows the largest sweep over sizes, with every count of threads that it was run on. */
+/* Shows the largest chart over sizes, with every count of threads that it was run on. */
 static void show_payoff(struct document *document, GHashTable *bases, const GPtrArray *paired)
 {
-    g_autoptr(GPtrArray) sweeps = cases_sweeps(paired, SETTING_VERTICES);
-    if (sweeps->len == 0)
+    g_autoptr(GPtrArray) charts = cases_charts(paired, SETTING_VERTICES);
+    if (charts->len == 0)
         return;
-    const char *key = sweep_key(case_at(sweep_subject(sweeps->pdata[0]), 0), 0);
+    const char *key = chart_key(case_at(chart_subject(charts->pdata[0]), 0), 0);
     g_autoptr(GPtrArray) curves = g_ptr_array_new();
     const GPtrArray *subject = NULL;
-    for (guint i = 0; i < sweeps->len; i++) {
-        const GPtrArray *own = sweep_subject(sweeps->pdata[i]);
-        if (sweep_key(own->pdata[0], 0) != key)
+    for (guint i = 0; i < charts->len; i++) {
+        const GPtrArray *own = chart_subject(charts->pdata[i]);
+        if (chart_key(own->pdata[0], 0) != key)
             continue;
-        g_ptr_array_extend(curves, sweeps->pdata[i], NULL, NULL);
+        g_ptr_array_extend(curves, charts->pdata[i], NULL, NULL);
         /* `threaded` hides the sizes at which threads lose, so any other kernel says more. */
         if (!subject || case_is(subject->pdata[0], "threaded"))
             subject = own;

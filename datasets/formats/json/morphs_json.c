@@ -14,19 +14,14 @@ static float **deltas_of(struct morph_target *target, int attribute)
     return (float **[]){&target->positions, &target->normals, &target->tangents}[attribute];
 }
 
-static const cJSON *member(const cJSON *object, const char *key)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 static bool optional_float(const cJSON *object, const char *key, float *number, struct error *error)
 {
-    return !member(object, key) || json_float(member(object, key), key, number, error);
+    return !json_get(object, key) || json_float(json_get(object, key), key, number, error);
 }
 
 bool morph_json_read(const cJSON *entry, struct morphs *morphs, struct error *error)
 {
-    const char *name = cJSON_GetStringValue(member(entry, "name"));
+    const char *name = cJSON_GetStringValue(json_get(entry, "name"));
     size_t count = morphs->count;
     struct morph morph = {0};
     if (!(name || FAIL(error, "it needs a \"name\"")) ||
@@ -45,7 +40,7 @@ bool morph_json_read(const cJSON *entry, struct morphs *morphs, struct error *er
 
 static bool append_deltas(const cJSON *entry, struct morph_target *target, struct error *error)
 {
-    const cJSON *vertices = member(entry, "vertices");
+    const cJSON *vertices = json_get(entry, "vertices");
     if (!cJSON_IsArray(vertices))
         return FAIL(error, "it needs a list of \"vertices\"");
     size_t first = target->count, added = (size_t)cJSON_GetArraySize(vertices);
@@ -54,14 +49,14 @@ static bool append_deltas(const cJSON *entry, struct morph_target *target, struc
     bool grown = true;
     for (int i = 0; i < 3; i++) {
         float **deltas = deltas_of(target, i);
-        if (!*deltas && member(entry, attributes[i]))
+        if (!*deltas && json_get(entry, attributes[i]))
             return FAIL(error, "it has %s, and the entry that it continues has none",
                         attributes[i]);
         if (!*deltas)
             continue;
         *deltas = array_resize(*deltas, first + added, sizeof(float[3]), &grown);
-        if (grown && !json_floats(member(entry, attributes[i]), attributes[i], *deltas + 3 * first,
-                                  3 * added, error))
+        if (grown && !json_floats(json_get(entry, attributes[i]), attributes[i],
+                                  *deltas + 3 * first, 3 * added, error))
             return false;
     }
     target->vertices = array_resize(target->vertices, first + added, sizeof(uint32_t), &grown);
@@ -80,7 +75,7 @@ bool morph_target_json_read(const cJSON *entry, struct morphs *morphs, struct er
 {
     int64_t morph;
     float full_weight = 1;
-    if (!json_integer(member(entry, "morph"), "a target's morph", 0, INT32_MAX, &morph, error) ||
+    if (!json_integer(json_get(entry, "morph"), "a target's morph", 0, INT32_MAX, &morph, error) ||
         !optional_float(entry, "full_weight", &full_weight, error))
         return false;
     struct morph_target *target =
@@ -89,8 +84,8 @@ bool morph_target_json_read(const cJSON *entry, struct morphs *morphs, struct er
         (target->morph == morph ? target->full_weight > full_weight : target->morph > morph))
         return FAIL(error, "list the targets by morph, and then by full weight");
     if (!target || target->morph != morph || target->full_weight != full_weight)
-        target = morphs_add_target(morphs, (uint32_t)morph, 0, member(entry, "normals"),
-                                   member(entry, "tangents"), error);
+        target = morphs_add_target(morphs, (uint32_t)morph, 0, json_get(entry, "normals"),
+                                   json_get(entry, "tangents"), error);
     if (!target)
         return false;
     target->full_weight = full_weight;

@@ -25,11 +25,6 @@ struct rig_reader {
         share_capacity;
 };
 
-static const cJSON *member(const cJSON *object, const char *key)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 static bool take_format(const cJSON *value, void *context, struct error *error)
 {
     ((struct rig_reader *)context)->has_format = true;
@@ -43,7 +38,7 @@ static bool take_format(const cJSON *value, void *context, struct error *error)
 static bool optional_floats(const cJSON *object, const char *key, float *numbers, size_t count,
                             struct error *error)
 {
-    return !member(object, key) || json_floats(member(object, key), key, numbers, count, error);
+    return !json_get(object, key) || json_floats(json_get(object, key), key, numbers, count, error);
 }
 
 static bool take_node(const cJSON *entry, void *context, struct error *error)
@@ -53,8 +48,9 @@ static bool take_node(const cJSON *entry, void *context, struct error *error)
     size_t index = animation->node_count;
     struct node node = node_identity(-1);
     int64_t parent;
-    const cJSON *matrix = member(entry, "matrix");
-    if (!json_integer(member(entry, "parent"), "parent", -1, (int64_t)index - 1, &parent, error) ||
+    const cJSON *matrix = json_get(entry, "matrix");
+    if (!json_integer(json_get(entry, "parent"), "parent", -1, (int64_t)index - 1, &parent,
+                      error) ||
         (matrix && !json_matrix(matrix, node.matrix, error)) ||
         !optional_floats(entry, "translation", node.translation, 3, error) ||
         !optional_floats(entry, "rotation", node.rotation, 4, error) ||
@@ -66,7 +62,7 @@ static bool take_node(const cJSON *entry, void *context, struct error *error)
         array_reserve(animation->nodes, &reader->node_capacity, index + 1, sizeof node, &grown);
     animation->node_names = array_reserve(animation->node_names, &reader->name_capacity, index + 1,
                                           sizeof(char *), &grown);
-    const char *name = cJSON_GetStringValue(member(entry, "name"));
+    const char *name = cJSON_GetStringValue(json_get(entry, "name"));
     char *copy = grown ? string_copy(name ? name : "") : NULL;
     if (!copy)
         return FAIL(error, "out of memory");
@@ -101,7 +97,7 @@ static bool take_joint_node(const cJSON *entry, void *context, struct error *err
 static bool read_word(const cJSON *object, const char *key, const char *const *words, int *index,
                       struct error *error)
 {
-    *index = json_find_word(words, cJSON_GetStringValue(member(object, key)));
+    *index = json_find_word(words, cJSON_GetStringValue(json_get(object, key)));
     return *index >= 0 || FAIL(error, "\"%s\" must be %s", key, json_list_words(words).text);
 }
 
@@ -111,22 +107,23 @@ static bool read_channel(const cJSON *entry, bool of_morph, struct channel *chan
     int64_t node;
     int path = CHANNEL_WEIGHT, interpolation;
     const char *owner = of_morph ? "morph" : "node";
-    if (!json_integer(member(entry, owner), owner, 0, INT32_MAX, &node, error) ||
+    if (!json_integer(json_get(entry, owner), owner, 0, INT32_MAX, &node, error) ||
         (!of_morph && !read_word(entry, "path", paths, &path, error)) ||
         !read_word(entry, "interpolation", interpolations, &interpolation, error))
         return false;
     channel->node = (uint32_t)node;
     channel->path = (enum channel_path)path;
     channel->interpolation = (enum interpolation)interpolation;
-    channel->key_count = (size_t)cJSON_GetArraySize(member(entry, "times"));
+    channel->key_count = (size_t)cJSON_GetArraySize(json_get(entry, "times"));
     size_t value_count = channel_value_count(channel);
     bool allocated = true;
     channel->times = array_allocate(channel->key_count, sizeof(float), &allocated);
     channel->values = array_allocate(value_count, sizeof(float), &allocated);
     if (!allocated)
         return FAIL(error, "out of memory");
-    if (!json_floats(member(entry, "times"), "times", channel->times, channel->key_count, error) ||
-        !json_floats(member(entry, "values"), "values", channel->values, value_count, error))
+    if (!json_floats(json_get(entry, "times"), "times", channel->times, channel->key_count,
+                     error) ||
+        !json_floats(json_get(entry, "values"), "values", channel->values, value_count, error))
         return false;
     for (size_t key = 1; key < channel->key_count; key++)
         if (channel->times[key] < channel->times[key - 1])
@@ -149,15 +146,15 @@ static bool read_channels(const cJSON *list, bool of_morphs, struct channel **ch
 
 static bool read_clip(const cJSON *entry, struct clip *clip, struct error *error)
 {
-    const char *name = cJSON_GetStringValue(member(entry, "name"));
-    const cJSON *channels = member(entry, "channels");
+    const char *name = cJSON_GetStringValue(json_get(entry, "name"));
+    const cJSON *channels = json_get(entry, "channels");
     if (!name || !cJSON_IsArray(channels))
         return FAIL(error, "it needs a \"name\" and a list of \"channels\"");
-    if (!json_float(member(entry, "duration"), "duration", &clip->duration, error))
+    if (!json_float(json_get(entry, "duration"), "duration", &clip->duration, error))
         return false;
     if (clip->duration < 0)
         return FAIL(error, "the duration is negative");
-    const cJSON *morphs = member(entry, "morph_channels");
+    const cJSON *morphs = json_get(entry, "morph_channels");
     if (morphs && !cJSON_IsArray(morphs))
         return FAIL(error, "\"morph_channels\" must be a list");
     clip->name = string_copy(name);

@@ -9,12 +9,6 @@
 
 #include <stdlib.h>
 
-bool has_extension(const char *path, const char *extension)
-{
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    return g_str_has_suffix(lower, extension);
-}
-
 static void check_output(const char *input, const char *output)
 {
     if (!output)

@@ -49,7 +49,4 @@ void add_strain_json(cJSON *object, struct strain strain);
 /* The joint's label, as a string. */
 cJSON *joint_json(const struct rig *rig, size_t joint);
 
-/* `extension` is in lower case, with its dot; the path may be in either. */
-bool has_extension(const char *path, const char *extension);
-
 #endif
