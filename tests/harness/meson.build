@@ -3,6 +3,8 @@ faulty_plugin = shared_module('faulty', 'faulty.c', 'faulty_plugin.c', name_pref
 
 test('case', executable('test_case', 'measure/case.c', 'faulty.c', dependencies: [test_dep, measure_dep]),
   suite: 'harness', kwargs: test_options)
+test('judge', executable('test_judge', 'verify/judge.c', dependencies: [test_dep, measure_dep]),
+  suite: 'harness', kwargs: test_options)
 test('timing', executable('test_timing', 'results/timing.c', dependencies: [test_dep, results_dep]),
   suite: 'harness', kwargs: test_options)
 foreach name : ['run', 'plugins', 'plans', 'summary']

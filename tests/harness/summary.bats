@@ -35,7 +35,7 @@ answer() {
     run -0 answer '{"naive": [48, 8], "aos": [7.4, 7.4], "padded": [48, 8]}'
     contains "$output" "No winner"
     contains "$output" "Trust: low. Other programs disturbed 1 case of 3."
-    [[ $(grep '= aos ' <<<"$output") == *" disturbed "* && $output != *"6.49x"* ]]
+    [[ $(grep '= aos ' <<<"$output") == *" disturbed" && $output != *"6.49x"* ]]
     run -0 answer '{"naive": [48, 8], "aos": [2, 2], "padded": [48, 8]}'
     [[ ${lines[0]} == "Fastest on tube of 1k vertices: aos, at 2.01 ns/vertex." ]]
 }
