@@ -32,12 +32,15 @@ static const struct selection full[] = {
      WITH(THREADS, "1..max"), ON(pin, "cores,compact,spread,none")},
     {WITH(DATASET, "humanoid"), WITH(KERNEL, LADDER_TOP, "auto,threaded"),
      ON(instances, "10,100,1000")},
-    {WITH(DATASET, "humanoid"), MAIN_KERNELS, ON(order, "clustered,shuffled")},
+    {WITH(DATASET, "humanoid"), MAIN_KERNELS, ON(order, "clustered,shuffled,prepared")},
     {WITH(DATASET, "humanoid:influences=1", "humanoid:influences=2", "humanoid:influences=8",
           "tube", "random"), MAIN_KERNELS},
     {WITH(DATASET, "humanoid"), MAIN_KERNELS, ON(outputs, "positions,normals,tangents"),
      ON(layout, "packed,interleaved")},
     {WITH(DATASET, "humanoid"), MAIN_KERNELS, ON(cache, "cold")},
+    {WITH(DATASET, "humanoid"), WITH(KERNEL, ENGINE, "auto,auto-unfused"), ON(outputs, "tangents"),
+     ON(layout, "interleaved"), ON(directions, "float,snorm10,snorm16"), ON(bounds, "off,on")},
+    {WITH(DATASET, "humanoid:morphs=50"), WITH(KERNEL, "auto"), ON(morphs, "off,on")},
 };
 
 static const struct selection survey[] = {
