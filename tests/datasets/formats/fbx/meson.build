@@ -8,3 +8,10 @@ foreach name : ['bad_files', 'mending', 'reading']
 endforeach
 
 make_fbx = executable('make_fbx', 'make_fbx.c', link_with: character, kwargs: fbx_options)
+test('formats/fbx/commands', bats, args: ['--tap', files('commands.bats')],
+  depends: [skinlab, make_fbx], kwargs: test_options)
+
+# fuzz.bats links it with Clang; compiling it here too keeps it in step with the reader.
+static_library('fuzz_fbx', 'fuzz_fbx.c', kwargs: fbx_options)
+test('formats/fbx/fuzzing', bats, args: ['--tap', files('fuzz.bats')], depends: [skinlab, make_fbx],
+  suite: 'heavy', kwargs: test_options)
