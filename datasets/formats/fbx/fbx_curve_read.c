@@ -161,6 +161,16 @@ static bool check_order(const GArray *keys, struct error *error)
     return true;
 }
 
+static bool is_flat(const GArray *keys)
+{
+    const struct fbx_stored_key *first = (const void *)keys->data;
+    for (const struct fbx_stored_key *key = first; key < first + keys->len; key++)
+        if (key->value != first->value ||
+            (key->flags & FBX_KEY_CUBIC && (key->data[0] != 0 || key->data[1] != 0)))
+            return false;
+    return true;
+}
+
 struct fbx_curve *fbx_curve_read(struct fbx_file *file, const struct fbx_element *element,
                                  struct error *error)
 {
@@ -171,6 +181,9 @@ struct fbx_curve *fbx_curve_read(struct fbx_file *file, const struct fbx_element
         fbx_blame(tree, element, error);
         return NULL;
     }
+    /* Exporters key every frame of curves that never change. Only their range matters. */
+    if (keys->len > 2 && is_flat(keys))
+        g_array_remove_range(keys, 1, keys->len - 2);
     struct fbx_curve *curve = g_malloc0(sizeof *curve + keys->len * sizeof *curve->keys);
     curve->count = keys->len;
     curve->beyond[FBX_BEFORE] = read_extrapolation(tree, fbx_child(element, "Pre-Extrapolation"));

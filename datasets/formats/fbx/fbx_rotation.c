@@ -6,22 +6,6 @@
 static const int axes[FBX_ORDER_COUNT][3] = {{0, 1, 2}, {0, 2, 1}, {1, 2, 0},
                                              {1, 0, 2}, {2, 0, 1}, {2, 1, 0}};
 
-struct fbx_rotation fbx_rotation_multiply(struct fbx_rotation a, struct fbx_rotation b)
-{
-    struct fbx_rotation product;
-    vector_cross(a.q, b.q, product.q);
-    vector_add_scaled(product.q, a.q[3], b.q);
-    vector_add_scaled(product.q, b.q[3], a.q);
-    product.q[3] = a.q[3] * b.q[3] - vector_dot(a.q, b.q);
-    return product;
-}
-
-struct fbx_rotation fbx_rotation_inverse(struct fbx_rotation rotation)
-{
-    const double *q = rotation.q;
-    return (struct fbx_rotation){{-q[0], -q[1], -q[2], q[3]}};
-}
-
 /* 1 if the order's axes go round as X, Y and Z do; else -1. */
 static double handedness(int order)
 {

@@ -15,8 +15,21 @@ struct fbx_rotation fbx_rotation_from_euler(const double degrees[3], int order);
 void fbx_rotation_to_euler(struct fbx_rotation rotation, int order, double degrees[3]);
 
 /* `b` turns first. */
-struct fbx_rotation fbx_rotation_multiply(struct fbx_rotation a, struct fbx_rotation b);
-struct fbx_rotation fbx_rotation_inverse(struct fbx_rotation rotation);
+static inline struct fbx_rotation fbx_rotation_multiply(struct fbx_rotation a,
+                                                        struct fbx_rotation b)
+{
+    const double *p = a.q, *q = b.q;
+    return (struct fbx_rotation){{p[3] * q[0] + p[0] * q[3] + p[1] * q[2] - p[2] * q[1],
+                                  p[3] * q[1] + p[1] * q[3] + p[2] * q[0] - p[0] * q[2],
+                                  p[3] * q[2] + p[2] * q[3] + p[0] * q[1] - p[1] * q[0],
+                                  p[3] * q[3] - p[0] * q[0] - p[1] * q[1] - p[2] * q[2]}};
+}
+
+static inline struct fbx_rotation fbx_rotation_inverse(struct fbx_rotation rotation)
+{
+    const double *q = rotation.q;
+    return (struct fbx_rotation){{-q[0], -q[1], -q[2], q[3]}};
+}
 
 /* That share of the turn, the shorter way round. */
 struct fbx_rotation fbx_rotation_share(struct fbx_rotation rotation, double share);

@@ -19,10 +19,10 @@ TEST(an_error_names_the_element)
 {
     static const char *const faults[][3] = {
         {"a: 0,4,5,-2", "a: 0,4,99,-2",
-         "Model 'skin': PolygonVertexIndex on line 19: polygon 0 uses point 99"},
-        {"a: 0.5,0,0.5", "a: 0.5,0", "Vertices on line 16: 35 numbers are no multiple of 3"},
-        {"a: 0.5,0,0.5", "a: 0.5,1.#INF,0.5", "Vertices on line 16: value 1 is not finite"},
-        {"a: 0.5,0,0.5", "a: 0.5,oh,0.5", "Vertices on line 16: value 1 is not a number"},
+         "Model 'skin': PolygonVertexIndex on line 24: polygon 0 uses point 99"},
+        {"a: 0.5,0,0.5", "a: 0.5,0", "Vertices on line 21: 35 numbers are no multiple of 3"},
+        {"a: 0.5,0,0.5", "a: 0.5,1.#INF,0.5", "Vertices on line 21: value 1 is not finite"},
+        {"a: 0.5,0,0.5", "a: 0.5,oh,0.5", "Vertices on line 21: value 1 is not a number"},
         {"a: 0,4,5,1", "a: 0,4,50,1", "index 2 is 50, but there are 12 values"},
         {"a: 4,5,6,7", "a: 4,5,6,12", "Deformer 'lower': Indexes on line"},
         {"a: 4,5,6,7", "a: 4,5,6", "Deformer 'lower': 3 Indexes, but 4 Weights"},
@@ -32,7 +32,7 @@ TEST(an_error_names_the_element)
         {"\"OO\",101,0", "\"OO\",101,103", "it is its own ancestor"},
         {"FBXVersion: 7400", "FBXVersion: 5800", "FBX version 5800 is not read"},
         {"Objects:", "Things:", "the file has no Objects"},
-        {"Objects: {", "Objects: }", "line 7 is not FBX"},
+        {"Objects: {", "Objects: }", "line 12 is not FBX"},
     };
     SCOPED_CHARACTER *arm = busy_arm();
     for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)

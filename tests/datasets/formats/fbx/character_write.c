@@ -67,16 +67,19 @@ static void begin_properties(const struct writer *writer)
     begin(writer->to, writer->old ? "Properties60" : "Properties70", "");
 }
 
-/* `types` is I, L, D or DDD. */
+/* `types` is I, L, D or DDD. Blender insists on the names of the types. */
 static void property(const struct writer *writer, const char *name, const char *types,
                      const double *values)
 {
-    const char *type = types[1]        ? (g_str_has_prefix(name, "Lcl") ? name : "Vector3D")
-                       : *types == 'I' ? "enum"
-                       : *types == 'L' ? "KTime"
-                                       : "Number";
-    begin(writer->to, writer->old ? "Property" : "P", writer->old ? "SSS" : "SSSS", name, type, "",
-          "A");
+    const char *type = *types == 'L' ? "KTime" : "Number", *label = "";
+    if (types[1])
+        type = g_str_has_prefix(name, "Lcl") ? name : "Vector3D";
+    else if (*types == 'I')
+        type = g_str_has_suffix(name, "Active") ? "bool" : "enum";
+    else if (g_str_has_prefix(name, "Unit"))
+        type = "double", label = "Number";
+    begin(writer->to, writer->old ? "Property" : "P", writer->old ? "SSS" : "SSSS", name, type,
+          label, *types == 'I' ? "" : "A");
     if (*types == 'I')
         put(writer->to, "I", (int)*values);
     else
@@ -120,6 +123,7 @@ static void write_geometry(const struct writer *writer)
     }
     array(writer->to, "PolygonVertexIndex", 'I', indices, corners);
     begin(writer->to, "LayerElementNormal", "I", 0);
+    LEAF(writer->to, "Name", "S", "");
     LEAF(writer->to, "MappingInformationType", "S", "ByPolygonVertex");
     LEAF(writer->to, "ReferenceInformationType", "S", "Direct");
     array(writer->to, "Normals", 'D', numbers, 3 * corners);
@@ -433,6 +437,11 @@ GBytes *character_write(const struct character *character, enum encoding encodin
     struct encoder to = encoder_start(encoding);
     g_autoptr(GArray) links = g_array_new(false, false, sizeof(struct link));
     struct writer writer = {&to, character, to.version < 7000, .links = links};
+    begin(&to, "GlobalSettings", "");
+    begin_properties(&writer);
+    property(&writer, "UnitScaleFactor", "D", &(double){1});
+    end(&to);
+    end(&to);
     begin(&to, "Definitions", "");
     LEAF(&to, "Count", "I", 0);
     end(&to);

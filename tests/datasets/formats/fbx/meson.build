@@ -15,3 +15,5 @@ test('formats/fbx/commands', bats, args: ['--tap', files('commands.bats')],
 static_library('fuzz_fbx', 'fuzz_fbx.c', kwargs: fbx_options)
 test('formats/fbx/fuzzing', bats, args: ['--tap', files('fuzz.bats')], depends: [skinlab, make_fbx],
   suite: 'heavy', kwargs: test_options)
+test('formats/fbx/blender', bats, args: ['--tap', files('blender.bats')],
+  depends: [skinlab, make_fbx], suite: 'heavy', kwargs: test_options)
