@@ -29,8 +29,9 @@ static const char *joint_text(const struct rig *rig, size_t joint)
 /* `repair` is a command of `skinlab rig`. */
 static const char *repair_line(const char *input, const char *repair)
 {
-    const char *extension =
-        has_extension(input, ".glb") || has_extension(input, ".gltf") ? ".glb" : "";
+    const char *extension = has_extension(input, ".glb") || has_extension(input, ".gltf") ? ".glb"
+                            : has_extension(input, ".fbx")                                ? ".fbx"
+                                                                                          : "";
     /* Whoever took the last advice is now checking `mended`, which a repair will not overwrite. */
     g_autofree char *name = g_path_get_basename(input);
     const char *again = g_str_equal(name, phrase("mended%s", extension)) ? "-again" : "";

@@ -4,7 +4,8 @@
 load ../../../helpers
 load meshes
 
-# blender_poses FBX: at the last key, 1 s in, and in the file's centimetres.
+# blender_poses FBX: at the last key, 1 s in, and in the file's centimetres. There `hand` is back
+# at its own place, which matters because Blender joins it to `lower` and ignores its translation.
 blender_poses() {
     blender --background --factory-startup --python-exit-code 1 --python-expr "import bpy
 bpy.ops.wm.read_factory_settings(use_empty=True)

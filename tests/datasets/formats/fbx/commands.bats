@@ -20,6 +20,7 @@ same_motion() {
         make_fbx "$encoding" scaled >arm.fbx
         run -1 skinlab rig check arm.fbx
         contains "$output" 'lower (uniform, local 3, global 3)'
+        contains "$output" "fix-scale 'arm.fbx' -o mended.fbx"
         run -0 skinlab rig fix-scale arm.fbx -o mended.fbx
         [[ $output == 'removed the scale of lower, hand' ]]
         skinlab rig check mended.fbx

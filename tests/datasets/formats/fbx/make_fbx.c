@@ -24,7 +24,8 @@ static struct character *make_arm(const char *trait)
         arm->models[i].inheritance = RRS;
     memcpy(arm->models[2].values[SCALING], (double[]){3, 3, 3}, sizeof(double[3]));
     arm->models[3].values[TRANSLATION][1] /= 3;
-    ADD_CURVE(arm, 3, TRANSLATION, 1, {0, 2.0 / 3, 'U', {0.5f, 0}}, {1, 1, 'L'});
+    ADD_CURVE(arm, 3, TRANSLATION, 1, {0, 2.0 / 3, 'U', {0.5f, 0}}, {0.5, 1, 'L'},
+              {1, 2.0 / 3, 'L'});
     return arm;
 }
 
