@@ -5,6 +5,7 @@
 
 /* Or "arm_L" would match "leg_L", and "bone1" "joint1". */
 enum { SHORTEST_STEM = 3 };
+enum { MOST_PREFIX_WORDS = 8 };
 
 static bool is_letter_or_digit(char c)
 {
@@ -39,7 +40,7 @@ static GHashTable *endings_of(const struct animation *animation)
     for (size_t node = 0; node < animation->node_count; node++) {
         g_autoptr(GArray) starts = g_array_new(false, false, sizeof(gsize));
         g_autofree char *plain = plain_name(animation->node_names[node], starts);
-        for (guint i = 0; i < starts->len; i++) {
+        for (guint i = 0; i < MIN(starts->len, MOST_PREFIX_WORDS + 1); i++) {
             gsize start = g_array_index(starts, gsize, i);
             bool repeated = g_hash_table_contains(endings, plain + start);
             if (!start || strlen(plain + start) >= SHORTEST_STEM)

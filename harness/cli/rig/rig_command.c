@@ -20,6 +20,9 @@ static void check_output(const char *input, const char *output)
         exit(
             cli_error("-o takes a folder, a .glb file or, from FBX, an .fbx file; not %s", output));
     struct error error;
+    if (has_extension(output, ".fbx") && clip_files)
+        exit(cli_error("an FBX output keeps only its own clips; with --clips, give -o a folder or "
+                       "a .glb file"));
     bool is_file = has_extension(output, ".glb") || has_extension(output, ".fbx");
     if (!(is_file ? output_check : rig_folder_claim)(output, &error))
         exit(cli_error("%s", error.message));

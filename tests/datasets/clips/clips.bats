@@ -136,6 +136,11 @@ setup() {
     contains "$output" "no named skeleton"
 }
 
+@test "an FBX output, which would lose the clips, is refused" {
+    run -2 skinlab rig weld hero.fbx --clips "$arm" -o welded.fbx
+    contains "$output" "only its own clips"
+}
+
 @test "a file of clips is an input, which no output replaces" {
     variant file .
     run -2 skinlab convert hero --clips file -o file
