@@ -12,7 +12,7 @@ setup_file() {
     read -ra libraries < <(pkgconf --libs libcjson yajl glib-2.0)
     flags+=(-c -O1 -g1 -D_GNU_SOURCE -DTEXT_WINDOW=16 -I"$SOURCE_DIR" "${sanitizers[@]}")
     clang "${flags[@]}" "$SOURCE_DIR"/tests/datasets/fuzz_readers.c \
-        "$SOURCE_DIR"/datasets/{formats/{obj/*,json/*,skin_files},arrange,morph,rig,spec}.c \
+        "$SOURCE_DIR"/datasets/{formats/{obj/obj{,_mesh,_syntax,_template*},json/*,skin_files},arrange,morph,rig,spec}.c \
         "$SOURCE_DIR"/datasets/animate/{affine,animation,dual_quaternion}.c \
         "$SOURCE_DIR"/support/{array,error,flag,guard,json_*,output_file,path,temporary,text_file}.c
     clang++ -std=c++17 "${flags[@]}" "$SOURCE_DIR/support/number.cpp"
