@@ -14,8 +14,6 @@
 #include "support/output_file.h"
 #include "support/watchdog.h"
 
-#define DEFAULT_BIND_THRESHOLD 50
-#define DEFAULT_BYTES_THRESHOLD 25
 #define DEFAULT_NOISE_FLOOR 5
 #define DEFAULT_TRIALS 20
 
@@ -24,23 +22,15 @@ enum output { OUTPUT_JSON, OUTPUT_MARKDOWN, OUTPUT_JUNIT, OUTPUT_COUNT };
 static struct {
     char *outputs[OUTPUT_COUNT];
     char *labels[SIDES];
-    char *threshold, *bind_threshold, *bytes_threshold, *precision, *budget, *noise_floor, *trials;
+    struct rule_flags rules;
+    char *noise_floor, *trials;
     char **allow;
     gboolean force, calibrate;
     struct selection selection;
 } given;
 
 static const GOptionEntry flags[] = {
-    {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &given.threshold,
-     "The change that matters; by default 1", "PERCENT"},
-    {"bind-threshold", 0, 0, G_OPTION_ARG_FILENAME, &given.bind_threshold,
-     "The growth of bind's time that fails; by default 50", "PERCENT"},
-    {"bytes-threshold", 0, 0, G_OPTION_ARG_FILENAME, &given.bytes_threshold,
-     "The growth of the bound mesh that fails; by default 25", "PERCENT"},
-    {"precision", 0, 0, G_OPTION_ARG_FILENAME, &given.precision,
-     "Go on until each interval is no wider than this", "PERCENT"},
-    {"budget", 0, 0, G_OPTION_ARG_FILENAME, &given.budget,
-     "The most time for one case; by default 30", "SECONDS"},
+    RULE_FLAGS(given.rules),
     {"allow", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.allow,
      "Accept a slowdown of these kernels or cases; one per flag", "GLOB"},
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.outputs[OUTPUT_JSON], "Write JSON", "FILE"},
@@ -71,8 +61,8 @@ static bool check_flags(enum form form, struct error *error)
         const char *name;
         bool misplaced;
     } own[] = {
-        {"budget", given.budget && files},
-        {"precision", given.precision && files},
+        {"budget", given.rules.budget && files},
+        {"precision", given.rules.precision && files},
         {"noise-floor", given.noise_floor && !files},
         {"trials", given.trials && !calibration},
         {"allow", given.allow && calibration},
@@ -242,21 +232,13 @@ int command_compare(int argc, char **argv)
         return cli_error("give BASE and NEW (two libraries, kernel names or result files), or "
                          "--calibrate without them");
     g_auto(Comparison) comparison = {
-        .rules =
-            {
-                .threshold = gate_percent("--threshold", given.threshold,
-                                          given.calibrate ? NAN : DEFAULT_THRESHOLD),
-                .bind_threshold =
-                    gate_percent("--bind-threshold", given.bind_threshold, DEFAULT_BIND_THRESHOLD),
-                .bytes_threshold = gate_percent("--bytes-threshold", given.bytes_threshold,
-                                                DEFAULT_BYTES_THRESHOLD),
-                .precision = gate_percent("--precision", given.precision, INFINITY),
-                .budget = cli_number("--budget", given.budget, 0, 86400, DEFAULT_BUDGET),
-            },
+        .rules = gate_rules(&given.rules),
         .noise_floor = gate_percent("--noise-floor", given.noise_floor, DEFAULT_NOISE_FLOOR),
         .allow = given.allow,
     };
     struct error error;
+    if (given.calibrate && !given.rules.threshold)
+        comparison.rules.threshold = NAN;
     if (given.calibrate)
         return check_flags(FORM_CALIBRATION, &error) && calibrate(comparison.rules, &error)
                    ? EXIT_FINE
@@ -269,7 +251,7 @@ int command_compare(int argc, char **argv)
         return cli_error("%s", error.message);
     comparison.paired = form != FORM_FILES;
     comparison.rules.speed_excuses_bind =
-        form == FORM_KERNELS && !given.bind_threshold && !given.bytes_threshold;
+        form == FORM_KERNELS && !given.rules.bind_threshold && !given.rules.bytes_threshold;
     if (!(comparison.paired ? compare_live(form, &comparison, &error)
                             : compare_files(&comparison, &error)))
         return cli_error("%s", error.message);

@@ -1,17 +1,32 @@
 #include "harness/cli/gate.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "harness/cli/cli.h"
+#include "support/clock.h"
 #include "support/text.h"
 #include "support/watchdog.h"
+
+#define LOG_LINE_SECONDS 5
 
 double gate_percent(const char *flag, char *text, double fallback)
 {
     if (text && g_str_has_suffix(text, "%"))
         text[strlen(text) - 1] = '\0';
     return cli_number(flag, text, 0, 1e6, fallback);
+}
+
+struct rules gate_rules(const struct rule_flags *given)
+{
+    return (struct rules){
+        .threshold = gate_percent("--threshold", given->threshold, 1),
+        .bind_threshold = gate_percent("--bind-threshold", given->bind_threshold, 50),
+        .bytes_threshold = gate_percent("--bytes-threshold", given->bytes_threshold, 25),
+        .precision = gate_percent("--precision", given->precision, INFINITY),
+        .budget = cli_number("--budget", given->budget, 0, 86400, 30),
+    };
 }
 
 /* A gate should be quick, so with no dataset it takes one and not the preset of `run`. */
@@ -28,11 +43,15 @@ struct plan *gate_plan(struct selection *selection, struct error *error)
 
 void gate_progress(const char *what, size_t done, size_t total)
 {
-    if (!isatty(STDERR_FILENO))
+    static double next_line;
+    bool terminal = isatty(STDERR_FILENO);
+    if (terminal)
+        fputs("\r\033[K", stderr);
+    if (done >= total || (!terminal && seconds_now() < next_line))
         return;
-    fputs("\r\033[K", stderr);
-    if (done < total)
-        fprintf(stderr, "%zu of %zu: %s", done + 1, total, text_clipped(what, 60));
+    fprintf(stderr, "%zu of %zu: %s%s", done + 1, total, text_clipped(what, 60),
+            terminal ? "" : "\n");
+    next_line = seconds_now() + LOG_LINE_SECONDS;
 }
 
 int gate_exit_code(enum outcome outcome)

@@ -23,6 +23,7 @@ struct compared_case compared_case_start(const struct case_keys *keys)
         .change = {NAN, NAN, NAN},
         .bind_change = {NAN, NAN, NAN},
         .ns_per_vertex = {NAN, NAN},
+        .rare = NAN,
         .bind_ns = {NAN, NAN},
         .bound_bytes = {NAN, NAN},
     };
@@ -32,7 +33,11 @@ void comparison_add(struct comparison *comparison, const struct compared_case *c
 {
     if (!comparison->cases)
         comparison->cases = g_array_new(FALSE, FALSE, sizeof *compared);
-    g_array_append_vals(comparison->cases, compared, 1);
+    struct compared_case added = *compared;
+    /* Nothing excuses a wrong or a missing case. */
+    added.allowed |= added.verdict >= VERDICT_SLOWER && added.verdict <= VERDICT_UNDECIDED &&
+                     case_matches(&added.keys, comparison->allow);
+    g_array_append_val(comparison->cases, added);
 }
 
 const struct compared_case *comparison_case(const struct comparison *comparison, size_t index)
@@ -127,15 +132,9 @@ bool comparison_has_match(const struct comparison *comparison, char *glob)
     return false;
 }
 
-bool case_is_allowed(const struct comparison *comparison, const struct compared_case *compared)
+enum outcome case_outcome(const struct compared_case *compared)
 {
-    return compared->verdict >= VERDICT_SLOWER && compared->verdict <= VERDICT_UNDECIDED &&
-           case_matches(&compared->keys, comparison->allow);
-}
-
-enum outcome case_outcome(const struct comparison *comparison, const struct compared_case *compared)
-{
-    if (compared->verdict > VERDICT_UNDECIDED || case_is_allowed(comparison, compared))
+    if (compared->verdict > VERDICT_UNDECIDED || compared->allowed)
         return OUTCOME_PASS;
     return compared->verdict == VERDICT_UNDECIDED ? OUTCOME_UNDECIDED : OUTCOME_FAIL;
 }
@@ -145,7 +144,7 @@ enum outcome comparison_outcome(const struct comparison *comparison)
     enum outcome worst = comparison->partial ? OUTCOME_UNDECIDED : OUTCOME_PASS;
     const struct compared_case *compared;
     for (size_t i = 0; (compared = comparison_case(comparison, i)); i++)
-        worst = MAX(worst, case_outcome(comparison, compared));
+        worst = MAX(worst, case_outcome(compared));
     return worst;
 }
 

@@ -47,10 +47,13 @@ struct side_status {
 struct compared_case {
     struct case_keys keys;
     enum verdict verdict;
+    bool allowed;       /* by a glob of the comparison's */
     const char *reason; /* or "" */
     struct side_status sides[SIDES];
     struct interval change, bind_change; /* in NEW's time, as a percentage of BASE's */
     double ns_per_vertex[SIDES], bind_ns[SIDES], bound_bytes[SIDES];
+    double rare;       /* the points that rare calls add, by the median of the long rounds */
+    bool rare_is_sure; /* and so is part of the change */
     size_t processes;
     size_t calls; /* of each side, in the shortest of the long rounds; 0 without any */
     double seconds;
@@ -87,10 +90,7 @@ void judge_figures(struct compared_case *compared, const struct rules *rules);
 bool case_matches(const struct case_keys *keys, char **globs);
 bool comparison_has_match(const struct comparison *comparison, char *glob);
 
-/* Whether `allow` excuses the case. It never excuses a wrong or a missing one. */
-bool case_is_allowed(const struct comparison *comparison, const struct compared_case *compared);
-enum outcome case_outcome(const struct comparison *comparison,
-                          const struct compared_case *compared);
+enum outcome case_outcome(const struct compared_case *compared);
 enum outcome comparison_outcome(const struct comparison *comparison);
 size_t comparison_count(const struct comparison *comparison, enum verdict verdict);
 

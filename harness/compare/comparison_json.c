@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "harness/results/fields.h"
+#include "support/json_values.h"
 #include "support/text.h"
 
 /* JSON has no infinity, and tools such as jq take null for less than any number. */
@@ -9,12 +11,27 @@
 
 static const char *const side_keys[SIDES] = {"base", "new"};
 
-void interval_to_json(struct interval change, const char *prefix, cJSON *object)
+void interval_to_json(struct interval change, const char *key, const char *prefix, cJSON *object)
 {
-    cJSON_AddNumberToObject(object, phrase("%schange_percent", prefix), change.centre);
+    cJSON_AddNumberToObject(object, key, change.centre);
     cJSON_AddNumberToObject(object, phrase("%slow_percent", prefix), change.low);
     cJSON_AddNumberToObject(object, phrase("%shigh_percent", prefix),
                             isinf(change.high) ? NO_UPPER_BOUND : change.high);
+}
+
+struct interval interval_from_json(const cJSON *object, const char *key, const char *prefix)
+{
+    double high = member_number(object, phrase("%shigh_percent", prefix));
+    return (struct interval){member_number(object, key),
+                             member_number(object, phrase("%slow_percent", prefix)),
+                             high >= NO_UPPER_BOUND ? INFINITY : high};
+}
+
+bool verdict_from_json(const cJSON *object, enum verdict *verdict, struct error *error)
+{
+    int found = json_find_word(verdict_names, member_text(object, "verdict"));
+    *verdict = found;
+    return found >= 0 || FAIL(error, "\"verdict\" must be %s", json_list_words(verdict_names).text);
 }
 
 static void add_sides(cJSON *object, const char *key, const double figures[SIDES])
@@ -32,15 +49,16 @@ static cJSON *case_json(const struct comparison *comparison, const struct compar
         cJSON_AddStringToObject(json, "reason", compared->reason);
     if (compared->verdict == VERDICT_SKIPPED)
         return json;
-    cJSON_AddBoolToObject(json, "allowed", case_is_allowed(comparison, compared));
-    interval_to_json(compared->change, "", json);
+    cJSON_AddBoolToObject(json, "allowed", compared->allowed);
+    interval_to_json(compared->change, "change_percent", "", json);
     add_sides(json, "ns_per_vertex", compared->ns_per_vertex);
-    interval_to_json(compared->bind_change, "bind_", json);
+    interval_to_json(compared->bind_change, "bind_change_percent", "bind_", json);
     add_sides(json, "bind_ns", compared->bind_ns);
     add_sides(json, "bound_bytes", compared->bound_bytes);
     if (comparison->paired) {
         cJSON_AddNumberToObject(json, "processes", (double)compared->processes);
         cJSON_AddNumberToObject(json, "calls", (double)compared->calls);
+        cJSON_AddNumberToObject(json, "rare_percent", compared->rare);
         cJSON_AddNumberToObject(json, "seconds", compared->seconds);
     }
     return json;
@@ -75,4 +93,51 @@ char *comparison_json(const struct comparison *comparison)
     g_autofree char *text = g_strconcat(printed, "\n", NULL);
     cJSON_free(printed);
     return g_utf8_make_valid(text, -1);
+}
+
+bool json_is_comparison(const cJSON *json)
+{
+    return member_of(json, "paired") && member_of(json, "cases");
+}
+
+static bool read_case(const cJSON *json, struct comparison *comparison, struct error *error)
+{
+    struct compared_case compared = compared_case_start(&(struct case_keys){0});
+    if (!fields_read(key_fields, &compared.keys, json, error) ||
+        !verdict_from_json(json, &compared.verdict, error))
+        return false;
+    compared.reason = member_text(json, "reason");
+    compared.change = interval_from_json(json, "change_percent", "");
+    compared.bind_change = interval_from_json(json, "bind_change_percent", "bind_");
+    compared.calls = (size_t)fmin(fmax(0, member_number(json, "calls")), G_MAXINT);
+    for (int side = BASE; side < SIDES; side++) {
+        compared.ns_per_vertex[side] =
+            member_number(json, phrase("%s_ns_per_vertex", side_keys[side]));
+        compared.bound_bytes[side] = member_number(json, phrase("%s_bound_bytes", side_keys[side]));
+    }
+    compared.allowed = cJSON_IsTrue(member_of(json, "allowed"));
+    comparison_add(comparison, &compared);
+    return true;
+}
+
+bool comparison_from_json(const cJSON *json, struct comparison *comparison, struct error *error)
+{
+    if (member_number(json, "format") != COMPARISON_FORMAT)
+        return FAIL(error, "this skinlab reads only comparisons of format %d", COMPARISON_FORMAT);
+    *comparison = (struct comparison){
+        .labels = {member_text(json, side_keys[BASE]), member_text(json, side_keys[NEW])},
+        .rules.threshold = member_number(json, "threshold_percent"),
+        .paired = cJSON_IsTrue(member_of(json, "paired")),
+        .noise_floor = member_number(json, "noise_floor_percent"),
+        .partial = cJSON_IsTrue(member_of(json, "partial")),
+    };
+    const cJSON *lists[] = {member_of(json, "cases"), member_of(json, "skipped")}, *entry;
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        cJSON_ArrayForEach (entry, lists[i]) {
+            if (!read_case(entry, comparison, error))
+                return error_prefix(error, "case %u",
+                                    comparison->cases ? comparison->cases->len + 1 : 1);
+        }
+    }
+    return comparison->cases || FAIL(error, "the comparison has no case");
 }

@@ -9,7 +9,13 @@
 /* For g_free. */
 char *comparison_json(const struct comparison *comparison);
 
-/* As PREFIXchange_percent, PREFIXlow_percent and PREFIXhigh_percent. */
-void interval_to_json(struct interval change, const char *prefix, cJSON *object);
+bool json_is_comparison(const cJSON *json);
+/* Reads what reports show. */
+bool comparison_from_json(const cJSON *json, struct comparison *comparison, struct error *error);
+
+/* Under `key`, PREFIXlow_percent and PREFIXhigh_percent. */
+void interval_to_json(struct interval change, const char *key, const char *prefix, cJSON *object);
+struct interval interval_from_json(const cJSON *object, const char *key, const char *prefix);
+bool verdict_from_json(const cJSON *object, enum verdict *verdict, struct error *error);
 
 #endif

@@ -7,21 +7,28 @@
 #include "support/quantile.h"
 #include "support/text.h"
 
+/* A long round has each side make at least and at most this many calls, as the budget allows. */
+#define LEAST_CALLS 1000
+#define MOST_CALLS 5000
 #define LONG_ROUNDS 2
 /* It can take dozens to show that a small cost is on rare calls. */
 #define LONG_ROUNDS_IN_BUDGET 40
+
+/* A process's memory shows what a kernel takes without the allocator only to about this much. */
+#define OWN_BYTES_RESOLUTION (1 << 20)
 
 /* A value from each round; of RARE, from each long one. Some have a series for each side. */
 enum series { STEADY, RARE, BASE_SECONDS, PACE, BIND_RATIO, BIND, SERIES = BIND + SIDES };
 
 struct evidence {
     GArray *series[SERIES];
-    double short_seconds; /* that the latest short round took */
+    double short_seconds;    /* that the latest short round took */
+    double own_bytes[SIDES]; /* the least of any round */
 };
 
 struct goal goal_of(struct rules rules, double error_rate)
 {
-    return (struct goal){rules, error_rate, LONG_ROUNDS, MOST_CALLS, INFINITY};
+    return (struct goal){rules, DEMAND_BOTH, INFINITY, error_rate, LONG_ROUNDS};
 }
 
 static struct values values_of(const struct evidence *evidence, enum series series)
@@ -33,6 +40,18 @@ static double median_of(const struct evidence *evidence, enum series series)
 {
     struct values values = values_of(evidence, series);
     return quantile(values.at, values.count, 0.5);
+}
+
+/* A kernel that calls malloc, and says nothing of it in its bound, holds that memory no less. */
+static void note_bytes(struct evidence *evidence, const struct round_result *result,
+                       struct compared_case *compared)
+{
+    double *own = evidence->own_bytes;
+    for (int side = BASE; side < SIDES; side++)
+        own[side] = fmin(own[side], result->own_bytes[side]);
+    bool differ = fabs(own[NEW] - own[BASE]) > OWN_BYTES_RESOLUTION;
+    for (int side = BASE; side < SIDES; side++)
+        compared->bound_bytes[side] = fmax(result->bound_bytes[side], differ ? own[side] : NAN);
 }
 
 static void note(struct evidence *evidence, const struct round_result *result)
@@ -68,10 +87,16 @@ static bool judge(const struct evidence *evidence, struct values rare, const str
         compared->bind_ns[side] = median_of(evidence, BIND + side);
     judge_figures(compared, &goal->rules);
 
-    double width = compared->change.high - compared->change.low;
-    return isfinite(width) &&
-           (compared->seconds >= goal->enough_seconds ||
-            (compared->verdict != VERDICT_UNDECIDED && width <= goal->rules.precision));
+    double width = goal->demand == DEMAND_BOTH ? compared->change.high - compared->change.low
+                                               : 100 * (ratio.high - ratio.low);
+    bool precise = width <= goal->rules.precision || compared->seconds >= goal->enough_seconds ||
+                   (goal->demand == DEMAND_PRECISE_CHANGE && compared->verdict == VERDICT_SAME);
+    /* A rough figure is still one of the mean, so it waits while rare calls are in doubt. */
+    compared->rare = 100 * expm1(quantile(rare.at, rare.count, 0.5));
+    compared->rare_is_sure = rare.count > 0 && ratio.centre != median_of(evidence, STEADY);
+    bool doubted = fabs(compared->rare) > goal->rules.threshold && !compared->rare_is_sure;
+    return isfinite(width) && precise &&
+           (goal->demand == DEMAND_PRECISION ? !doubted : compared->verdict != VERDICT_UNDECIDED);
 }
 
 /* Sizes the next round, and returns false if there is to be none. Short rounds settle the usual
@@ -85,8 +110,9 @@ static bool plan_round(const struct evidence *evidence, const struct goal *goal,
         return false;
     double pace = median_of(evidence, PACE);
     double affordable = goal->rules.budget / LONG_ROUNDS_IN_BUDGET / pace;
-    round->calls =
-        steady_settled ? (size_t)CLAMP(affordable, LEAST_CALLS, (double)goal->most_calls) : 0;
+    round->calls = steady_settled && goal->long_rounds
+                       ? (size_t)CLAMP(affordable, LEAST_CALLS, MOST_CALLS)
+                       : 0;
     return compared->seconds + evidence->short_seconds + pace * (double)round->calls <
            goal->rules.budget;
 }
@@ -95,15 +121,14 @@ static void explain_shortfall(const struct evidence *evidence, const struct goal
                               struct compared_case *compared)
 {
     size_t least = change_interval_least_count(goal->error_rate);
-    double rare = 100 * expm1(median_of(evidence, RARE));
     if (compared->verdict < VERDICT_UNDECIDED || *compared->reason)
         return;
     if (compared->processes < least) {
         compared->reason = phrase("an interval needs %zu processes, and --budget had room for %zu",
                                   least, compared->processes);
     } else if (compared->verdict == VERDICT_UNDECIDED) {
-        if (fabs(rare) > goal->rules.threshold)
-            compared->reason = phrase("rare slow calls seem to be worth %+.1f%%", rare);
+        if (fabs(compared->rare) > goal->rules.threshold)
+            compared->reason = phrase("rare slow calls seem to be worth %+.1f%%", compared->rare);
     } else if (evidence->series[RARE]->len < goal->long_rounds) {
         compared->verdict = VERDICT_UNDECIDED;
         compared->reason =
@@ -130,14 +155,11 @@ static bool gather(struct round *round, const struct goal *goal, struct evidence
             evidence->short_seconds = elapsed - compared->seconds;
         compared->seconds = elapsed;
         compared->keys.workers = result.workers ? result.workers : compared->keys.workers;
-        for (int side = BASE; side < SIDES; side++) {
-            compared->sides[side] = result.sides[side];
-            compared->bound_bytes[side] =
-                fmin(compared->bound_bytes[side], result.bound_bytes[side]);
-        }
+        memcpy(compared->sides, result.sides, sizeof result.sides);
         if (judge_statuses(compared))
             return true;
         note(evidence, &result);
+        note_bytes(evidence, &result, compared);
     } while (plan_round(evidence, goal, compared, round));
     explain_shortfall(evidence, goal, compared);
     return true;
@@ -148,9 +170,13 @@ bool decide_case(struct round round, const struct goal *goal, struct compared_ca
 {
     *compared = compared_case_start(&round.sides[NEW].keys);
     compared->keys.vertices = round.data->vertices;
+    /* Once for all rounds, and not in one side's bind. If it fails, each bind says why. */
+    for (int side = BASE; side < SIDES; side++)
+        if (round.sides[side].kernel)
+            job_data_pose(round.data, round.sides[side].kernel->method, &(struct error){0});
     /* A third for each side, and one for the outputs. */
     round.arena_capacity = memory_available() / 3;
-    struct evidence evidence = {0};
+    struct evidence evidence = {.own_bytes = {NAN, NAN}};
     for (int series = 0; series < SERIES; series++)
         evidence.series[series] = g_array_new(FALSE, FALSE, sizeof(double));
     /* A child that starts on the CPU where it will measure need not wake another and move. */

@@ -4,15 +4,20 @@
 
 #include "harness/compare/round.h"
 
-/* A long round has each side make at least and at most this many calls, as the budget allows. */
-#define LEAST_CALLS 1000
-#define MOST_CALLS 5000
+/* When a case is done. For the last two, the precision is a share of NEW's time and not of BASE's.
+ */
+enum demand {
+    DEMAND_BOTH,           /* it has a verdict and the precision */
+    DEMAND_PRECISE_CHANGE, /* it is `same`, or has both */
+    DEMAND_PRECISION
+};
 
 struct goal {
     struct rules rules;
+    enum demand demand;
+    double enough_seconds; /* after which the precision is no longer asked for */
     double error_rate;
-    size_t long_rounds, most_calls; /* no case passes without that many long rounds */
-    double enough_seconds;          /* after which any finite interval will do */
+    size_t long_rounds; /* that a case needs to pass; with 0, rare calls are not looked for */
 };
 
 /* What `skinlab compare` asks. */

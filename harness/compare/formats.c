@@ -20,19 +20,19 @@ static const char *text_growth(double percent)
     return isfinite(percent) ? phrase("%+.0f%%", round(percent) + 0.0) : "";
 }
 
-struct case_words case_words(const struct comparison *comparison,
-                             const struct compared_case *compared)
+struct case_words case_words(const struct compared_case *compared)
 {
     const double *bytes = compared->bound_bytes;
+    struct interval bind = compared->bind_change; /* which is mostly noise where bind is quick */
     return (struct case_words){
         .figures = {text_figure(compared->ns_per_vertex[BASE]),
                     text_figure(compared->ns_per_vertex[NEW]), text_change(compared->change.centre),
                     text_interval(compared->change),
                     compared->calls ? phrase("%zu", compared->calls) : "",
-                    text_growth(compared->bind_change.centre),
+                    bind.low > 0 || bind.high < 0 ? text_growth(bind.centre) : "",
                     text_growth(100 * (bytes[NEW] / bytes[BASE] - 1))},
-        .verdict = phrase("%s%s", verdict_names[compared->verdict],
-                          case_is_allowed(comparison, compared) ? " (allowed)" : ""),
+        .verdict =
+            phrase("%s%s", verdict_names[compared->verdict], compared->allowed ? " (allowed)" : ""),
         .reason = *compared->reason ? phrase(": %s", text_visible(compared->reason)) : "",
     };
 }
@@ -52,7 +52,7 @@ const char *comparison_summary(const struct comparison *comparison)
     size_t allowed = 0;
     const struct compared_case *compared;
     for (size_t i = 0; (compared = comparison_case(comparison, i)); i++)
-        allowed += case_is_allowed(comparison, compared);
+        allowed += compared->allowed;
     if (allowed)
         g_string_append_printf(text, "; %zu allowed", allowed);
     if (comparison->partial)
@@ -78,7 +78,7 @@ void comparison_print(const struct comparison *comparison, FILE *stream)
         "case\t>BASE ns/v\t>NEW ns/v\t>change\t>interval\t>calls\t>bind\t>bytes\tverdict");
     const struct compared_case *compared;
     for (size_t i = 0; (compared = comparison_case(comparison, i)); i++) {
-        struct case_words words = case_words(comparison, compared);
+        struct case_words words = case_words(compared);
         columns_cell(columns, "%s", compared->keys.name);
         for (size_t figure = 0; figure < G_N_ELEMENTS(words.figures); figure++)
             columns_cell(columns, "%s", words.figures[figure]);
@@ -100,8 +100,8 @@ static void append_markdown_table(GString *text, const struct comparison *compar
     for (size_t i = 0; (compared = comparison_case(comparison, i)); i++) {
         if ((compared->verdict < VERDICT_SAME) != notable)
             continue;
-        struct case_words words = case_words(comparison, compared);
-        const char *bold = case_outcome(comparison, compared) == OUTCOME_FAIL ? "**" : "";
+        struct case_words words = case_words(compared);
+        const char *bold = case_outcome(compared) == OUTCOME_FAIL ? "**" : "";
         g_string_append(text, "| ");
         append_markdown(text, compared->keys.name);
         for (size_t figure = 0; figure < G_N_ELEMENTS(words.figures); figure++)
@@ -138,15 +138,14 @@ char *comparison_markdown(const struct comparison *comparison)
 /* The element of a JUnit test case that holds its verdict. */
 enum element { ELEMENT_OUTPUT, ELEMENT_SKIPPED, ELEMENT_FAILURE, ELEMENT_COUNT };
 
-static enum element append_test_case(GString *text, const struct comparison *comparison,
-                                     const struct compared_case *compared)
+static enum element append_test_case(GString *text, const struct compared_case *compared)
 {
-    enum outcome outcome = case_outcome(comparison, compared);
+    enum outcome outcome = case_outcome(compared);
     enum element element = outcome == OUTCOME_FAIL ? ELEMENT_FAILURE : ELEMENT_OUTPUT;
     if (outcome == OUTCOME_UNDECIDED || compared->verdict == VERDICT_SKIPPED)
         element = ELEMENT_SKIPPED;
 
-    struct case_words words = case_words(comparison, compared);
+    struct case_words words = case_words(compared);
     const char *message =
         *words.reason ? phrase("%s%s", words.verdict, words.reason)
                       : phrase("%s: %s (%s)", words.verdict, text_change(compared->change.centre),
@@ -171,7 +170,7 @@ char *comparison_junit(const struct comparison *comparison)
     size_t counts[ELEMENT_COUNT] = {0};
     const struct compared_case *compared;
     for (size_t i = 0; (compared = comparison_case(comparison, i)); i++)
-        counts[append_test_case(cases, comparison, compared)]++;
+        counts[append_test_case(cases, compared)]++;
     return g_strdup_printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
                            "  <testsuite name=\"skinlab compare\" tests=\"%u\" failures=\"%zu\" "
                            "errors=\"0\" skipped=\"%zu\">\n%s    <system-out>%s %s</system-out>\n"

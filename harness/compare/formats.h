@@ -16,8 +16,7 @@ struct case_words {
     const char *figures[7]; /* both times, the change, its interval, calls, bind and bytes */
     const char *verdict, *reason;
 };
-struct case_words case_words(const struct comparison *comparison,
-                             const struct compared_case *compared);
+struct case_words case_words(const struct compared_case *compared);
 
 void comparison_print(const struct comparison *comparison, FILE *stream);
 

@@ -1,21 +1,30 @@
 #include "harness/compare/pairing.h"
 
-static const struct catalogue_entry *broken_entry(const struct catalogue *library)
+bool library_is_broken(const struct catalogue *library)
 {
-    const struct catalogue_entry *first = library->entries->pdata[0];
-    return first->broken ? first : NULL;
+    return ((const struct catalogue_entry *)library->entries->pdata[0])->broken;
+}
+
+const struct catalogue_entry *library_kernel(const struct catalogue *library, const char *name)
+{
+    if (!library)
+        return NULL;
+    return library_is_broken(library) ? library->entries->pdata[0] : catalogue_find(library, name);
 }
 
 /* As among the built-in kernels, `threaded` is the library's `auto` on the pool. */
-static void add_threaded(struct catalogue *library)
+struct catalogue *library_open(const char *path, double timeout, struct error *error)
 {
-    const struct catalogue_entry *automatic = catalogue_find(library, "auto");
-    if (!automatic || catalogue_find(library, "threaded"))
-        return;
-    struct catalogue_entry *threaded = g_memdup2(automatic, sizeof *automatic);
-    threaded->name = g_intern_static_string("threaded");
-    threaded->threaded = true;
-    g_ptr_array_add(library->entries, threaded);
+    struct catalogue *library =
+        catalogue_create(false, (const char *[]){path, NULL}, timeout, error);
+    const struct catalogue_entry *automatic = library ? catalogue_find(library, "auto") : NULL;
+    if (automatic && !catalogue_find(library, THREADED_KERNEL)) {
+        struct catalogue_entry *threaded = g_memdup2(automatic, sizeof *automatic);
+        threaded->name = g_intern_static_string(THREADED_KERNEL);
+        threaded->threaded = true;
+        g_ptr_array_add(library->entries, threaded);
+    }
+    return library;
 }
 
 bool pairing_of_libraries(struct pairing *pairing, const char *const paths[SIDES],
@@ -24,14 +33,12 @@ bool pairing_of_libraries(struct pairing *pairing, const char *const paths[SIDES
     pairing->all = g_new(struct catalogue, 1);
     pairing->all->entries = g_ptr_array_new();
     for (int side = BASE; side < SIDES; side++) {
-        struct catalogue *library =
-            catalogue_create(false, (const char *[]){paths[side], NULL}, plan->timeout, error);
+        struct catalogue *library = library_open(paths[side], plan->timeout, error);
         pairing->libraries[side] = library;
         if (!library)
             return error_prefix(error, "%s", side_names[side]);
-        add_threaded(library);
         /* A library that crashes on loading is wrong in each of the other's kernels. */
-        if (broken_entry(library) && (side == BASE || pairing->all->entries->len))
+        if (library_is_broken(library) && (side == BASE || pairing->all->entries->len))
             continue;
         for (guint i = 0; i < library->entries->len; i++) {
             struct catalogue_entry *entry = library->entries->pdata[i];
@@ -88,8 +95,7 @@ static GArray *side_cases(const struct pairing *pairing, enum side side, const s
     GArray *cases = group_cases(group, pairing->all, topology, error);
     for (guint i = 0; cases && i < cases->len; i++) {
         struct planned_case *planned = &g_array_index(cases, struct planned_case, i);
-        planned->kernel = broken_entry(library) ? broken_entry(library)
-                                                : catalogue_find(library, planned->kernel->name);
+        planned->kernel = library_kernel(library, planned->kernel->name);
     }
     return cases;
 }

@@ -5,6 +5,13 @@
 #include "harness/compare/comparison.h"
 #include "harness/plan/group.h"
 
+/* The kernels of a build of libskinlab or of a plugin. One that crashes on loading is broken, and
+ * gives that fault for every name. */
+struct catalogue *library_open(const char *path, double timeout, struct error *error);
+bool library_is_broken(const struct catalogue *library);
+/* NULL if it has no such kernel, or is NULL. */
+const struct catalogue_entry *library_kernel(const struct catalogue *library, const char *name);
+
 struct pairing {
     /* Of two libraries: what each holds, and every name in either. */
     struct catalogue *libraries[SIDES];

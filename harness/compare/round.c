@@ -24,8 +24,25 @@ struct context {
     struct prng prng;
 };
 
-static struct result_case *bind_side(struct bench *bench, const struct round *round, enum side side)
+/* The process's private memory, in bytes. */
+struct footprint {
+    double mapped, resident;
+};
+
+static struct footprint footprint_now(void)
 {
+    g_autofree char *text = NULL;
+    double pages[6] = {0};
+    char *next = g_file_get_contents("/proc/self/statm", &text, NULL, NULL) ? text : NULL;
+    for (size_t i = 0; next && i < G_N_ELEMENTS(pages); i++)
+        pages[i] = g_ascii_strtod(next, &next);
+    return (struct footprint){pages[5] * (double)page_size(),
+                              (pages[1] - pages[2]) * (double)page_size()};
+}
+
+static struct result_case *bind_side(struct bench *bench, struct context *context, enum side side)
+{
+    const struct round *round = context->round;
     struct case_request request = {
         .planned = &round->sides[side],
         .suspect = side,
@@ -35,8 +52,14 @@ static struct result_case *bind_side(struct bench *bench, const struct round *ro
     };
     struct result_case *result = NULL;
     bench->present = side;
+    struct footprint before = footprint_now();
     if (request.kernel)
         bench->cases[side] = case_bind(round->data, &request, &result);
+    /* The arena was mapped before, and a thread's stack is hardly touched: neither counts. */
+    struct footprint after = footprint_now();
+    context->result.own_bytes[side] =
+        request.verified ? fmin(after.mapped - before.mapped, after.resident - before.resident)
+                         : NAN;
     return result;
 }
 
@@ -47,8 +70,8 @@ static void finish_side(struct bench *bench, enum side side, struct result_case 
     if (!result)
         return;
     struct bound_case *bound = bench_bring(bench, side);
-    if (bound && (context->round->number == 0 || context->round->calls))
-        case_finish(bound, true, result);
+    if (bound)
+        case_finish(bound, context->round->number == 0 || context->round->calls, result);
     context->result.sides[side].status = result->status;
     error_set(&context->reasons[side], "%s", result->reason);
     context->result.workers = MAX(context->result.workers, result->keys.workers);
@@ -94,11 +117,11 @@ G_GNUC_NO_INLINE static bool play(struct context *context, struct error *error)
         return false;
 
     enum side first = prng_below(prng, SIDES), second = !first;
-    struct result_case *first_result = bind_side(&bench, round, first);
+    struct result_case *first_result = bind_side(&bench, context, first);
     if (!arena_finish_first(&bench.arena, error))
         return false;
     placement_scatter(prng);
-    struct result_case *second_result = bind_side(&bench, round, second);
+    struct result_case *second_result = bind_side(&bench, context, second);
     arena_finish_second(&bench.arena);
 
     if (bench.cases[BASE] && bench.cases[NEW]) {

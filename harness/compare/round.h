@@ -20,6 +20,8 @@ struct round_result {
     /* If both sides were measured: */
     struct timing timing;
     double bind_ns[SIDES], bound_bytes[SIDES];
+    /* What binding took without the allocator, the harness's share included; NaN in round 0. */
+    double own_bytes[SIDES];
 };
 
 /* A kernel's fault is a status. This fails if the harness does, or on an interrupt. */

@@ -146,8 +146,11 @@ struct timing bench_time(struct bench *bench, double seconds, size_t calls, stru
     struct sampler sampler = {.bench = bench, .stretches = {base, new}};
     double start = seconds_now();
     size_samples(&sampler);
-    double end = seconds_now() + seconds, next_move = 0;
-    while (log_ratios->len < LEAST_PAIRS || seconds_now() < end ||
+    /* By the CPU's clock, so that a round that is preempted has no fewer pairs. */
+    double end = thread_seconds_now() + seconds, latest = seconds_now() + 10 * seconds;
+    double next_move = 0;
+    while (log_ratios->len < LEAST_PAIRS ||
+           (thread_seconds_now() < end && seconds_now() < latest) ||
            MIN(sampler.calls[BASE], sampler.calls[NEW]) < calls) {
         if (seconds_now() > next_move)
             next_move = move_code(&sampler, prng_below(prng, SIDES));
@@ -158,11 +161,13 @@ struct timing bench_time(struct bench *bench, double seconds, size_t calls, stru
             g_array_append_vals(log_ratios, &(double){log(times[NEW] / times[BASE])}, 1);
         }
     }
-    double steady = undisturbed_mean((double *)log_ratios->data, log_ratios->len);
+    double usual = usual_seconds(base);
+    double steady =
+        undisturbed_mean((double *)log_ratios->data, log_ratios->len, usual * (double)sampler.size);
     return (struct timing){
         .steady = steady,
         .rare = calls ? log(mean_seconds(new) / mean_seconds(base)) - steady : NAN,
-        .base_seconds = usual_seconds(base),
+        .base_seconds = usual,
         .pace = (seconds_now() - start) / (double)sampler.calls[BASE],
         .calls = MIN(sampler.calls[BASE], sampler.calls[NEW]),
     };

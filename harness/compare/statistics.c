@@ -87,19 +87,24 @@ size_t change_interval_least_count(double error_rate)
     return count;
 }
 
-/* An interrupt adds far more than this to a sample. Work that a kernel does only in some calls adds
- * less, and must count. */
-#define LEAST_DISTURBANCE 0.1
-#define DISTURBANCE_DEVIATIONS 6 /* median absolute ones: four standard deviations */
+/* An interrupt takes longer than this. Work that a kernel does only in some calls counts here if
+ * it adds less, and otherwise as a rare cost. As a share of a sample it is kept within bounds. */
+#define INTERRUPT_SECONDS 5e-6
+#define LEAST_SHARE 0.03
+#define MOST_SHARE 0.1
+/* Half the pairs may be disturbed, so the scale is from the third that lie closest to the median.
+ */
+#define CALM_SHARE 0.33
+#define DISTURBANCE_DEVIATIONS 9 /* about four standard ones */
 
-double undisturbed_mean(double *log_ratios, size_t count)
+double undisturbed_mean(double *log_ratios, size_t count, double sample_seconds)
 {
     double median = quantile(log_ratios, count, 0.5);
     g_autofree double *deviations = g_new(double, count);
     for (size_t i = 0; i < count; i++)
         deviations[i] = fabs(log_ratios[i] - median);
-    double limit =
-        fmax(LEAST_DISTURBANCE, DISTURBANCE_DEVIATIONS * quantile(deviations, count, 0.5));
+    double limit = fmax(CLAMP(INTERRUPT_SECONDS / sample_seconds, LEAST_SHARE, MOST_SHARE),
+                        DISTURBANCE_DEVIATIONS * quantile(deviations, count, CALM_SHARE));
     double sum = 0, kept = 0;
     for (size_t i = 0; i < count; i++) {
         if (fabs(log_ratios[i] - median) <= limit) {

@@ -35,6 +35,6 @@ size_t change_interval_least_count(double error_rate);
 
 /* The mean, without the pairs that are so far from the rest that something disturbed them. Sorts.
  */
-double undisturbed_mean(double *log_ratios, size_t count);
+double undisturbed_mean(double *log_ratios, size_t count, double sample_seconds);
 
 #endif

@@ -52,6 +52,13 @@ setup() {
     run -0 skinlab compare right.so large.so "${coarse[@]}" --allow varied
 }
 
+@test "memory that a kernel takes by itself, and does not declare, is larger too" {
+    run -1 skinlab compare right.so hoard.so "${coarse[@]}" --bind-threshold 1e6 -o out.json
+    [ "$(verdicts out.json)" = "steady=same varied=larger" ]
+    jq -e '.cases[1].new_bound_bytes | . > 7e6 and . < 1e7' out.json
+    run -0 skinlab compare hoard.so hoard.so "${coarse[@]}" --kernel varied
+}
+
 @test "--precision goes on after the verdict is known" {
     run -0 skinlab compare slow.so right.so "${coarse[@]}" --kernel varied --precision 0.5 -o out.json
     jq -e '.cases[0] | .high_percent - .low_percent <= 0.5' out.json
@@ -130,7 +137,7 @@ setup() {
     cp "$BUILD_DIR/kernels/libskinlab.so" copy.so
     run -3 skinlab compare "$BUILD_DIR/kernels/libskinlab.so" copy.so "${coarse[@]}" --budget 0 -o out.json
     [ "$(jq -c '[.cases[], .skipped[] | .kernel] | sort' out.json)" = \
-        "$(skinlab kernels --json | jq -c 'map(.name) | sort')" ]
+        "$(skinlab kernels --json | jq -c 'map(.name) - ["auto-unfused"] | sort')" ]
 }
 
 @test "an interrupt keeps the finished cases, and does not pass" {

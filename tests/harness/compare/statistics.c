@@ -172,8 +172,10 @@ static void too_few_values_give_no_bounds(G_GNUC_UNUSED void **state)
 
 static void a_preemption_is_left_out_and_occasional_work_is_not(G_GNUC_UNUSED void **state)
 {
-    assert_true(undisturbed_mean((double[]){0, 0, 3, 0.0625, 0, -0.7}, 6) == 0.0625 / 4);
-    assert_true(undisturbed_mean((double[]){7}, 1) == 7);
+    assert_true(undisturbed_mean((double[]){0, 0, 3, 0.0625, 0, -0.7}, 6, 30e-6) == 0.0625 / 4);
+    /* Of a longer sample, that share is as long as an interrupt. */
+    assert_true(undisturbed_mean((double[]){0, 0, 3, 0.0625, 0, -0.7}, 6, 200e-6) == 0);
+    assert_true(undisturbed_mean((double[]){7}, 1, 1) == 7);
 }
 
 static void a_verdict_needs_the_whole_interval(G_GNUC_UNUSED void **state)
