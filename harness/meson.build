@@ -77,7 +77,8 @@ measure_dep = declare_dependency(
   dependencies: measure_dependencies,
 )
 
-subdir('report')
 subdir('compare')
+subdir('track')
+subdir('report')
 subdir('survey')
 subdir('cli')

@@ -9,6 +9,8 @@ int command_run(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_export(int argc, char **argv);
 int command_compare(int argc, char **argv);
+int command_track(int argc, char **argv);
+int command_build(int argc, char **argv);
 int command_survey(int argc, char **argv);
 int command_generate(int argc, char **argv);
 int command_info(int argc, char **argv);

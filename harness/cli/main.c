@@ -34,6 +34,8 @@ int main(int argc, char **argv)
         {"report", "Turn result files into plots and a page", command_report},
         {"export", "Write results for other tools", command_export},
         {"compare", "Decide whether a kernel got slower", command_compare},
+        {"track", "Find the commits at which a kernel got slower", command_track},
+        {"build", "Build the library of a commit, outside the working tree", command_build},
         {"survey", "Run one plan on many machines", command_survey},
         {"generate", "Write a generated rig as a rig folder", command_generate},
         {"info", "Show a rig's meshes, joints, clips and influences", command_info},

@@ -1,4 +1,5 @@
 skinlab_sources = files(
+  'build.c',
   'cli.c',
   'clip_flags.c',
   'compare.c',
@@ -25,6 +26,7 @@ skinlab_sources = files(
   'sweep/progress.c',
   'sweep/summary.c',
   'sweep/table.c',
+  'track.c',
   'verify.c',
 )
 if get_option('solvers')
@@ -40,6 +42,6 @@ else
 endif
 skinlab_dependencies = [
   harness_base_dep, libskinlab_dep, datasets_dep, rigging_dep, platform_dep,
-  results_dep, measure_dep, report_dep, compare_dep, survey_dep,
+  results_dep, measure_dep, report_dep, compare_dep, track_dep, survey_dep,
   declare_dependency(compile_args: '-DSKINLAB_VERSION="@0@"'.format(meson.project_version())),
 ]

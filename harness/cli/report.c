@@ -11,10 +11,12 @@ int command_report(int argc, char **argv)
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "The folder to write to", "DIR"},
         {0},
     };
-    cli_parse(&(struct usage){"FILE... -o DIR",
-                              "Turns result files into plots, DIR/index.html and DIR/summary.md.",
-                              1, G_MAXINT, flags, NULL},
-              &argc, &argv);
+    cli_parse(
+        &(struct usage){"FILE... -o DIR",
+                        "Turns result files into plots, DIR/index.html and DIR/summary.md.\nIt "
+                        "also takes one history of skinlab track, or the JSON of skinlab compare.",
+                        1, G_MAXINT, flags, NULL},
+        &argc, &argv);
     if (!folder || !*folder)
         return cli_error("name the folder to write to with -o DIR");
     struct error error;

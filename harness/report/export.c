@@ -59,6 +59,20 @@ static void append_csv_text(GString *out, const char *text)
     g_string_append_printf(out, "\"%s%s\"", misread ? "'" : "", cell->str);
 }
 
+void export_csv_row(GString *out, char *const *columns, const cJSON *row)
+{
+    for (size_t c = 0; columns[c]; c++) {
+        const cJSON *item = cJSON_GetObjectItemCaseSensitive(row, columns[c]);
+        if (cJSON_IsNumber(item))
+            g_string_append_printf(out, "%.15g", item->valuedouble);
+        else if (cJSON_IsBool(item))
+            g_string_append_c(out, cJSON_IsTrue(item) ? '1' : '0');
+        else if (item && *item->valuestring)
+            append_csv_text(out, item->valuestring);
+        g_string_append_c(out, columns[c + 1] ? ',' : '\n');
+    }
+}
+
 static void append_csv_rows(GString *out, char *const *columns, const struct results *results,
                             const GPtrArray *cases, const char *path)
 {
@@ -66,16 +80,7 @@ static void append_csv_rows(GString *out, char *const *columns, const struct res
     for (guint i = 0; i < cases->len; i++) {
         g_autoptr(cJSON) row = row_of(results, cases->pdata[i]);
         cJSON_AddStringToObject(row, "file", file);
-        for (size_t c = 0; columns[c]; c++) {
-            const cJSON *item = cJSON_GetObjectItemCaseSensitive(row, columns[c]);
-            if (cJSON_IsNumber(item))
-                g_string_append_printf(out, "%.15g", item->valuedouble);
-            else if (cJSON_IsBool(item))
-                g_string_append_c(out, cJSON_IsTrue(item) ? '1' : '0');
-            else if (item && *item->valuestring)
-                append_csv_text(out, item->valuestring);
-            g_string_append_c(out, columns[c + 1] ? ',' : '\n');
-        }
+        export_csv_row(out, columns, row);
     }
 }
 
@@ -114,7 +119,7 @@ static cJSON *github(const GPtrArray *cases)
 }
 
 /* Version 1 of the Bencher Metric Format wraps a name's measures in a list of variants. */
-static cJSON *add_measures(cJSON *rows, const char *name, enum export_format format)
+cJSON *export_bencher_measures(cJSON *rows, const char *name, enum export_format format)
 {
     if (format == EXPORT_BENCHER)
         return cJSON_AddObjectToObject(rows, name);
@@ -130,8 +135,8 @@ static cJSON *bencher(const GPtrArray *cases, enum export_format format)
     for (guint i = 0; i < cases->len; i++) {
         const struct result_case *result = cases->pdata[i];
         double vertices = result->real_ns / result->ns_per_vertex;
-        cJSON *latency =
-            cJSON_AddObjectToObject(add_measures(rows, result->keys.name, format), "latency");
+        cJSON *latency = cJSON_AddObjectToObject(
+            export_bencher_measures(rows, result->keys.name, format), "latency");
         figure_write(latency, "value", result->real_ns);
         figure_write(latency, "lower_value", result->low_ns_per_vertex * vertices);
         figure_write(latency, "upper_value", result->high_ns_per_vertex * vertices);

@@ -12,4 +12,9 @@ extern const char *const export_format_names[];
 /* `files` holds the struct results of each path. Formats other than CSV take only the first. */
 GString *export_text(const GPtrArray *files, char *const *paths, enum export_format format);
 
+/* The members of `row` that `columns` names, which ends in NULL. */
+void export_csv_row(GString *out, char *const *columns, const cJSON *row);
+/* Adds a benchmark to `rows`, and returns the object for its measures. */
+cJSON *export_bencher_measures(cJSON *rows, const char *name, enum export_format format);
+
 #endif

@@ -167,12 +167,15 @@ static void settle(struct machine *machine, GHashTable *label_uses, GHashTable *
         machine->name = phrase("%s #%u", name, n);
 }
 
-GPtrArray *machines_read(char *const *paths, struct error *error)
+GPtrArray *machines_read(char *const *paths, const cJSON *first, struct error *error)
 {
     g_autoptr(GPtrArray) machines = g_ptr_array_new_with_free_func((GDestroyNotify)machine_free);
     g_autoptr(GHashTable) by_identity = g_hash_table_new(NULL, NULL);
-    for (; *paths; paths++) {
-        struct results *results = results_read(*paths, error);
+    for (; *paths; paths++, first = NULL) {
+        struct results *results =
+            first ? results_from_json(first, error) : results_read(*paths, error);
+        if (!results && first)
+            error_prefix(error, "%s", *paths);
         if (!results)
             return NULL;
         g_autofree char *file = g_path_get_basename(*paths);

@@ -18,8 +18,9 @@ struct machine {
     GPtrArray *contests;           /* of those results */
 };
 
-/* An array that owns its machines, in the order of their first files; or NULL. */
-GPtrArray *machines_read(char *const *paths, struct error *error);
+/* An array that owns its machines, in the order of their first files; or NULL. `first` is
+ * what the first file holds, which a pipe gives only once. */
+GPtrArray *machines_read(char *const *paths, const cJSON *first, struct error *error);
 
 /* The item at a dotted path below context.skinlab; "" or NaN if it is absent. */
 const char *info_text(const struct results *results, const char *path);

@@ -13,13 +13,13 @@ endif
 report_dep = declare_dependency(
   link_with: static_library('report',
     files(
-      'datasets.c', 'details.c', 'document.c', 'drawing.c', 'errors.c',
-  'export.c', 'fleet.c', 'fleet_kernels.c',
-      'fleet_ranks.c', 'gaps.c', 'history.c', 'kernels.c', 'ladder.c', 'machines.c', 'mean.c', 'plot.c',
+      'datasets.c', 'details.c', 'document.c', 'drawing.c', 'errors.c', 'export.c', 'fleet.c',
+      'fleet_kernels.c', 'fleet_ranks.c', 'gaps.c', 'history.c', 'kernels.c', 'ladder.c',
+      'machines.c', 'mean.c', 'plot.c', 'ratio_export.c', 'ratio_pages.c', 'ratios.c',
       'report.c', 'roofline.c', 'settings.c', 'sizes.c', 'slices.c', 'table.c', 'threads.c',
     ),
     c_args: '-DINSTALLED_PLOTS="@0@"'.format(installed_plots),
-    dependencies: [results_dep, libm],
+    dependencies: [results_dep, track_dep, libm],
   ),
-  dependencies: [results_dep, libm],
+  dependencies: [results_dep, track_dep, libm],
 )

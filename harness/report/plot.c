@@ -222,7 +222,7 @@ static GMappedFile *run_gnuplot(const GString *input, const char *scripts, const
 bool plot_draw(const struct plot *plot, const char *scripts, GString *svg, GString *png,
                struct error *error)
 {
-    static const char *const kinds[] = {"lines", "dots", "bars"};
+    static const char *const kinds[] = {"lines", "dots", "bars", "changes", "history"};
     static const char signature[] = "\x89PNG\r\n\x1a\n";
     g_autoptr(GString) input = plot_input(plot);
     g_autoptr(GMappedFile) output = run_gnuplot(input, scripts, kinds[plot->kind], error);

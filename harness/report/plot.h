@@ -7,9 +7,11 @@
 
 /* Each point has a position, and a measured value with an error bar. */
 enum plot_kind {
-    PLOT_LINES, /* positions run to the right, and values up */
-    PLOT_DOTS,  /* values run to the right */
-    PLOT_BARS   /* the same, with a bar for each point and no legend */
+    PLOT_LINES,   /* positions run to the right, and values up */
+    PLOT_DOTS,    /* values run to the right */
+    PLOT_BARS,    /* the same, with a bar for each point and no legend */
+    PLOT_CHANGES, /* as dots, with one in each row */
+    PLOT_HISTORY  /* the first series is a line in a band, and the others are marks on it */
 };
 
 #define PLOT_NOTES 3

@@ -1,6 +1,8 @@
 #include "harness/report/report.h"
 
+#include "harness/report/ratio_pages.h"
 #include "harness/report/sections.h"
+#include "support/json_file.h"
 
 /* With more, the page only compares them: a dozen plots for each would bury the comparison. */
 #define MOST_DETAILED_MACHINES 3
@@ -95,10 +97,22 @@ static bool write_document(struct document *document, const GPtrArray *machines,
     return document_write(document, phrase("Skinning on %s", subject), subtitle, error);
 }
 
+static bool write_ratios(const cJSON *json, char *const *paths, const char *scripts,
+                         const char *folder, struct error *error)
+{
+    g_auto(Ratios) ratios = {0};
+    struct document *document =
+        ratios_read(json, paths, &ratios, error) ? document_create(scripts, folder, error) : NULL;
+    return document && ratio_page_write(document, &ratios, error);
+}
+
 bool report_write(char *const *paths, const char *folder, struct error *error)
 {
     const char *scripts = find_scripts(error);
-    g_autoptr(GPtrArray) machines = scripts ? machines_read(paths, error) : NULL;
+    g_autoptr(cJSON) first = scripts ? json_read_file(paths[0], error) : NULL;
+    if (first && json_holds_ratios(first))
+        return write_ratios(first, paths, scripts, folder, error);
+    g_autoptr(GPtrArray) machines = first ? machines_read(paths, first, error) : NULL;
     struct document *document = machines ? document_create(scripts, folder, error) : NULL;
     return document && write_document(document, machines, error);
 }

@@ -1,7 +1,7 @@
 # What all plots share: the canvas, headings, axes, legend and guides.
 #
-# `skinlab report` (harness/report/plot.c) defines the data, and then runs one of lines.gp, dots.gp
-# and bars.gp, which sets `height`, the margins and `sideways` before it loads this file. The SVG and
+# `skinlab report` (harness/report/plot.c) defines the data, and then runs the script of the plot's
+# kind, which sets `height`, the margins and `sideways` before it loads this file. The SVG and
 # then the PNG go to standard output.
 #
 #   heading, subheading, footnote
@@ -51,9 +51,9 @@ room(least, most, is_log) = is_log ? (most / least) ** 0.04 * 1.03 \
                                    : most > least ? (most - least) * 0.06 : 0.5
 x_room = room(x_least, x_most, x_log)
 y_room = room(y_least, y_most, y_log)
-x_from = x_log ? x_least / x_room : sideways ? 0 : x_least - x_room
+x_from = x_log ? x_least / x_room : sideways && x_least >= 0 ? 0 : x_least - x_room
 x_to = x_log ? x_most * x_room : x_most + x_room
-y_from = y_log ? y_least / y_room : sideways ? y_least - y_room : 0
+y_from = y_log ? y_least / y_room : sideways || y_least < 0 ? y_least - y_room : 0
 y_to = y_log ? y_most * y_room : y_most + y_room
 set xrange [x_from:x_to]
 set yrange [y_from:y_to]
@@ -78,7 +78,7 @@ if (y_log) {
 round_step(least, unit) = unit * (least <= unit ? 1 : least <= 2 * unit ? 2 \
                                 : least <= 5 * unit ? 5 : 10)
 if (sideways && !x_log) {
-    least_step = x_to * 64 / (width - left_margin - right_margin)
+    least_step = (x_to - x_from) * 64 / (width - left_margin - right_margin)
     set xtics round_step(least_step, 10.0 ** floor(log10(least_step)))
 }
 set grid xtics ytics linestyle 100

@@ -1,0 +1,15 @@
+track_dep = declare_dependency(
+  link_with: static_library('track',
+    'build.c',
+    'git.c',
+    'history.c',
+    'history_file.c',
+    'search.c',
+    'shelf.c',
+    'tables.c',
+    'tracker.c',
+    'trend.c',
+    dependencies: compare_dep,
+  ),
+  dependencies: compare_dep,
+)
