@@ -160,3 +160,11 @@ strip=$SOURCE_DIR/tests/datasets/fixtures/format1
     run -2 skinlab compare before.json after.json
     contains "$output" "the hash of dataset rig differs"
 }
+
+@test "a glTF file keeps the hash that version 0.1.0 gave it" {
+    sed 's/"rotation": \[0,/"rotation": [-0.0,/' \
+        "$SOURCE_DIR/tests/datasets/formats/faulty_arm.gltf" >arm.gltf
+    grep -q -- -0.0, arm.gltf
+    skinlab run --dataset arm.gltf --kernel naive --repetitions 1 --min-time 0.001 --no-limits -o run.json
+    jq -e '.context.skinlab.datasets[0].hash == "42b3b8f5a050438e"' run.json
+}

@@ -7,10 +7,11 @@
 
 const char *const gltf_path_names[3] = {"translation", "rotation", "scale"};
 
+/* Adding zero turns -0 into 0. The hashes in stored results were taken that way. */
 static void copy_floats(const float *from, size_t count, float *to)
 {
-    if (count)
-        memcpy(to, from, count * sizeof *to);
+    for (size_t i = 0; i < count; i++)
+        to[i] = from[i] + 0.0f;
 }
 
 static bool add_node(struct gltf_import *import, size_t index, int parent, struct error *error)
