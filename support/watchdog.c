@@ -88,7 +88,7 @@ void watchdog_send(cJSON *message)
     cJSON_Delete(message);
 }
 
-G_NORETURN static void be_child(const struct child_job *job, struct board *board, int messages,
+G_NORETURN static void be_child(const struct child_task *task, struct board *board, int messages,
                                 pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -102,11 +102,11 @@ G_NORETURN static void be_child(const struct child_job *job, struct board *board
     dup2(STDERR_FILENO, STDOUT_FILENO);
     child_board = board;
     child_messages = fdopen(messages, "w");
-    end_child(job->run(job->context, &board->error));
+    end_child(task->run(task->context, &board->error));
 }
 
 /* Hands on the whole lines that have arrived. False at the end of the stream. */
-static bool receive(const struct child_job *job, int messages, GString *pending)
+static bool receive(const struct child_task *task, int messages, GString *pending)
 {
     char chunk[16384];
     ssize_t count;
@@ -115,7 +115,7 @@ static bool receive(const struct child_job *job, int messages, GString *pending)
     for (char *end; (end = memchr(pending->str, '\n', pending->len));) {
         cJSON *message = cJSON_ParseWithLength(pending->str, (size_t)(end - pending->str));
         if (message)
-            job->receive(job->context, message);
+            task->receive(task->context, message);
         cJSON_Delete(message);
         g_string_erase(pending, 0, end + 1 - pending->str);
     }
@@ -123,7 +123,7 @@ static bool receive(const struct child_job *job, int messages, GString *pending)
 }
 
 /* Returns once the child is dead: CHILD_FINISHED unless it had to be killed. */
-static enum child_end watch(const struct child_job *job, const struct board *board, pid_t child,
+static enum child_end watch(const struct child_task *task, const struct board *board, pid_t child,
                             int messages, int *status)
 {
     g_autoptr(GString) pending = g_string_new(NULL);
@@ -137,9 +137,9 @@ static enum child_end watch(const struct child_job *job, const struct board *boa
              open ? (int)(TICK_SECONDS * 1000) : 1);
         /* Time spent suspended, as by Ctrl-Z, is not the kernel's. */
         waited += fmin(seconds_now() - start, 2 * TICK_SECONDS);
-        open = receive(job, messages, pending);
-        if (job->tick)
-            job->tick(job->context);
+        open = receive(task, messages, pending);
+        if (task->tick)
+            task->tick(task->context);
         if (serial != board->serial) {
             serial = board->serial;
             waited = 0;
@@ -149,7 +149,7 @@ static enum child_end watch(const struct child_job *job, const struct board *boa
             kill(child, SIGKILL);
         }
     }
-    receive(job, messages, pending);
+    receive(task, messages, pending);
     return end;
 }
 
@@ -184,7 +184,7 @@ static enum child_end cannot_start(struct error *reason)
     return CHILD_FAILED;
 }
 
-static enum child_end run_child(const struct child_job *job, struct board *board,
+static enum child_end run_child(const struct child_task *task, struct board *board,
                                 struct error *reason)
 {
     int ends[2];
@@ -194,20 +194,20 @@ static enum child_end run_child(const struct child_job *job, struct board *board
     signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, the child's status would be lost */
     pid_t parent = getpid(), child = fork();
     if (child == 0)
-        be_child(job, board, ends[1], parent);
+        be_child(task, board, ends[1], parent);
     enum child_end end = child < 0 ? cannot_start(reason) : CHILD_FINISHED;
     close(ends[1]);
     if (child > 0) {
         int status = 0;
         fcntl(ends[0], F_SETFL, O_NONBLOCK);
-        end = watch(job, board, child, ends[0], &status);
+        end = watch(task, board, child, ends[0], &status);
         end = explain(end, board, status, reason);
     }
     close(ends[0]);
     return end;
 }
 
-enum child_end watchdog_run(const struct child_job *job, int *suspect, struct error *reason)
+enum child_end watchdog_run(const struct child_task *task, int *suspect, struct error *reason)
 {
     *suspect = NO_SUSPECT;
     struct board *board =
@@ -216,7 +216,7 @@ enum child_end watchdog_run(const struct child_job *job, int *suspect, struct er
         return cannot_start(reason);
     board->suspect = NO_SUSPECT;
     board->activity = "set-up";
-    enum child_end end = run_child(job, board, reason);
+    enum child_end end = run_child(task, board, reason);
     *suspect = board->suspect;
     munmap(board, sizeof *board);
     return end;

@@ -8,7 +8,7 @@
 
 #define NO_SUSPECT (-1)
 
-struct child_job {
+struct child_task {
     /* In the child, whose stdout goes to stderr. It has one thread, and exits on return. */
     bool (*run)(void *context, struct error *error);
     /* In the parent, for each watchdog_send. */
@@ -27,7 +27,7 @@ enum child_end {
 };
 
 /* Unless the child finished, `reason` says what happened. `suspect` gets the last one blamed. */
-enum child_end watchdog_run(const struct child_job *job, int *suspect, struct error *reason);
+enum child_end watchdog_run(const struct child_task *task, int *suspect, struct error *reason);
 
 /* From now on SIGINT, SIGTERM and SIGHUP end the child and leave the parent to tidy up. */
 void watchdog_catch_interrupts(void);

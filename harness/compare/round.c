@@ -166,7 +166,7 @@ bool round_run(const struct round *round, struct round_result *result, struct er
     *context = (struct context){round, *result, .prng = {g_random_int()}};
     int suspect = NO_SUSPECT;
     enum child_end end =
-        watchdog_run(&(struct child_job){.run = run_child, .context = context}, &suspect, error);
+        watchdog_run(&(struct child_task){.run = run_child, .context = context}, &suspect, error);
     *result = context->result;
     for (int side = BASE; side < SIDES; side++)
         result->sides[side].reason = g_intern_string(context->reasons[side].message);

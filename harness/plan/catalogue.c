@@ -170,7 +170,7 @@ static bool add_plugin(struct catalogue *catalogue, const char *plugin, double t
         return false;
     guint before = catalogue->entries->len;
     struct probe probe = {catalogue, g_intern_string(plugin), timeout, 0};
-    struct child_job job = {send_descriptors, receive_descriptor, NULL, &probe};
+    struct child_task job = {send_descriptors, receive_descriptor, NULL, &probe};
     int suspect;
     enum child_end end = watchdog_run(&job, &suspect, error);
     if (end != CHILD_CRASHED && end != CHILD_HUNG)

@@ -134,7 +134,7 @@ static int find_culprit(const struct attempt *attempt, int suspect, struct error
         struct error own;
         int blamed;
         enum child_end end = watchdog_run(
-            &(struct child_job){measure_alone, receive_results, pass_tick, &trial}, &blamed, &own);
+            &(struct child_task){measure_alone, receive_results, pass_tick, &trial}, &blamed, &own);
         results_free(trial.results);
         if (end == CHILD_CRASHED) {
             error_set(reason, "damaged the process, which %s", own.message);
@@ -149,7 +149,7 @@ static bool make_attempt(struct attempt *attempt, struct error *error)
 {
     int suspect;
     enum child_end end =
-        watchdog_run(&(struct child_job){measure_in_child, receive_results, pass_tick, attempt},
+        watchdog_run(&(struct child_task){measure_in_child, receive_results, pass_tick, attempt},
                      &suspect, error);
     if (end == CHILD_FINISHED)
         *error = attempt->error;

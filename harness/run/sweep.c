@@ -132,6 +132,6 @@ bool sweep_check_datasets(const struct sweep *sweep, const struct results *earli
 {
     struct hash_check check = {sweep, earlier};
     int suspect;
-    return watchdog_run(&(struct child_job){.run = check_hashes, .context = &check}, &suspect,
+    return watchdog_run(&(struct child_task){.run = check_hashes, .context = &check}, &suspect,
                         error) == CHILD_FINISHED;
 }
