@@ -47,7 +47,8 @@ static bool check_pose(const struct fbx_mend *mend, const struct animation *want
         const struct fbx_node *node = &mend->import.nodes.list[i];
         struct affine global =
             fbx_between_scales(NULL, old[node->number], removed ? mend->rescales[i].removed : NULL);
-        if (!agree(&global, &new[written->nodes.list[i].number], reach))
+        if ((removed || !mend->rescales[i].idle) &&
+            !agree(&global, &new[written->nodes.list[i].number], reach))
             return FAIL(error, "without the scale, its pivots, layers or shared curves would move "
                                "it another way") ||
                    fbx_blame_object(node->model, error);
@@ -63,7 +64,8 @@ static bool check_motion(const struct fbx_mend *mend, GBytes *bytes, struct erro
     bool same = fbx_import(&written, bytes, error) &&
                 (written.scene.animation->clip_count == source->clip_count ||
                  FAIL(error, "a clip would be lost")) &&
-                check_pose(mend, mend->after->animation, false, &written, -1, 0, error);
+                check_pose(mend, mend->after->animation, false, &written, -1, 0, error) &&
+                check_pose(mend, source, true, &written, -1, 0, error);
     for (size_t i = 0; same && i < source->clip_count; i++)
         for (int k = 0; same && k < TIMES_TRIED; k++)
             same = check_pose(mend, source, true, &written, (ptrdiff_t)i,

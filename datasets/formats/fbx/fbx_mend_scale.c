@@ -10,7 +10,7 @@
 /* The rigs hold floats, so factors are known no better than this. */
 #define ROUNDING 2e-6
 
-static const struct fbx_rescale unchanged = {{1, 1, 1}, {1, 1, 1}};
+static const struct fbx_rescale unchanged = {{1, 1, 1}, .whole = {1, 1, 1}};
 
 static double tidy(double factor)
 {
@@ -129,6 +129,11 @@ static void find_angle_signs(const double scale[3], double signs[3])
         signs[k] = copysign(1, scale[(k + 1) % 3] * scale[(k + 2) % 3]);
 }
 
+static bool is_even(const double factors[3])
+{
+    return fabs(tidy(factors[1] / factors[0])) == 1 && fabs(tidy(factors[2] / factors[0])) == 1;
+}
+
 /* A model's own mesh keeps its size, through the transform that its children do not inherit. */
 static bool keep_geometry(struct fbx_mend *mend, const struct fbx_node *node, struct error *error)
 {
@@ -144,9 +149,7 @@ static bool keep_geometry(struct fbx_mend *mend, const struct fbx_node *node, st
         fbx_numbers(&mend->import.file, model, names[i], 3, values[i]);
         change_property(mend, model, names[i], values[i], i == 1 ? signs : removed, NULL);
     }
-    bool even =
-        fabs(tidy(removed[1] / removed[0])) == 1 && fabs(tidy(removed[2] / removed[0])) == 1;
-    return even || vector_length(values[1]) == 0 ||
+    return is_even(removed) || vector_length(values[1]) == 0 ||
            FAIL(error, "its mesh is turned, and would need a shear to keep its shape");
 }
 
@@ -172,9 +175,12 @@ static bool mend_model(struct fbx_mend *mend, const struct fbx_node *node, const
     const struct fbx_rescale *parent = rescale_of(mend, node->parent);
     const double *source = rescale_of(mend, node->scale_source)->whole, *lengths = parent->removed;
     double reaching[3], scaling[3], signs[3], pivot[3], shift[3];
-    for (int k = 0; k < 3; k++) {
+    for (int k = 0; k < 3; k++)
         reaching[k] = lengths[k] * (node->inheritance == FBX_ORDINARY ? 1 : parent->whole[k]);
-        scaling[k] = tidy(reaching[k] / wanted[k] / source[k]);
+    /* The repair leaves such a bone its global size, and so hands it the scale of its parent. */
+    own->idle &= is_even(reaching) && is_even(source);
+    for (int k = 0; k < 3; k++) {
+        scaling[k] = own->idle ? 1 : tidy(reaching[k] / wanted[k] / source[k]);
         double result = tidy(scaling[k] * node->rest[FBX_SCALING][k]);
         if (fabs(scaling[k]) != 1 && fabs(result) == 1)
             scaling[k] = result / node->rest[FBX_SCALING][k];
@@ -278,11 +284,26 @@ static const struct fbx_node *first_showing(const struct fbx_mend *mend,
     return link ? node_of(mend, link->target) : NULL;
 }
 
+static void find_idle_bones(struct fbx_mend *mend)
+{
+    const struct scene *scene = &mend->import.scene;
+    g_autofree bool *needed = g_new0(bool, scene->animation->node_count);
+    for (guint i = 0; i < scene->joints->len; i++)
+        for (int32_t node = (int32_t)g_array_index(scene->joints, struct joint, i).node;
+             node >= 0 && !needed[node]; node = scene->animation->nodes[node].parent)
+            needed[node] = true;
+    for (size_t i = 0; i < mend->import.nodes.count; i++) {
+        const struct fbx_node *node = &mend->import.nodes.list[i];
+        mend->rescales[i].idle = node->bone && !needed[node->number];
+    }
+}
+
 bool fbx_mend_scale(struct fbx_mend *mend, struct error *error)
 {
     const struct fbx_nodes *nodes = &mend->import.nodes;
     g_autofree double *removed = find_removed(mend);
     mend->rescales = g_new0(struct fbx_rescale, nodes->count);
+    find_idle_bones(mend);
     for (const struct fbx_node *node = nodes->list; node < nodes->list + nodes->count; node++)
         if (!mend_model(mend, node, removed + 3 * (size_t)node->number, error))
             return fbx_blame_object(node->model, error);

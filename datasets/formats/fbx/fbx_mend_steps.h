@@ -9,6 +9,7 @@
 struct fbx_rescale {
     double removed[3];
     double whole[3]; /* multiplies the scale that a child of RrSs or Rrs inheritance meets */
+    bool idle;       /* a bone with no joint at or below it, such as marks the end of a finger */
 };
 
 struct fbx_mend {

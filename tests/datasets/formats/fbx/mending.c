@@ -121,6 +121,19 @@ TEST(a_mesh_above_its_bones_keeps_its_size)
         assert_ok(removes_scale(arm, encoding, true));
 }
 
+TEST(a_bone_without_weights_is_not_handed_the_scale)
+{
+    SCOPED_CHARACTER *arm = bending_arm();
+    memcpy(arm->models[2].values[SCALING], (double[]){3, 3, 3}, sizeof(double[3]));
+    g_autoptr(GBytes) bytes = replaced(character_write(arm, TEXT_7400), "C: \"OO\",103,203", "");
+    SCOPED_RIG after = read_bytes(bytes);
+    assert_ok(remove_scale(&after, &error));
+    SCOPED_RIG written = mend_and_read(bytes, &after);
+    assert_string_equal(written.animation->node_names[3], "hand");
+    assert_near(written.animation->nodes[3].scale[0], 1, 0);
+    assert_near(written.animation->nodes[3].translation[1], 6, 1e-6);
+}
+
 TEST(a_curve_shared_by_models_that_need_different_values_is_refused)
 {
     SCOPED_CHARACTER *arm = character_arm();
@@ -242,6 +255,7 @@ int main(void)
         cmocka_unit_test(compensated_scale_goes_whether_or_not_it_is_uniform),
         cmocka_unit_test(a_layer_that_multiplies_the_scale_stays_as_it_is),
         cmocka_unit_test(a_mesh_above_its_bones_keeps_its_size),
+        cmocka_unit_test(a_bone_without_weights_is_not_handed_the_scale),
         cmocka_unit_test(a_curve_shared_by_models_that_need_different_values_is_refused),
         cmocka_unit_test(random_characters_pose_the_same_without_their_scale),
         cmocka_unit_test(new_weights_go_back_with_whatever_clusters_they_need),
