@@ -68,7 +68,7 @@ static GString *next_value(struct fbx_editor *editor, const struct fbx_element *
 {
     struct fbx_edit *edit = edit_of(editor, element);
     if (!edit->values)
-        without_values(editor, element);
+        edit->values = g_string_new(NULL);
     uint32_t index = edit->value_count++;
     if (editor->tree->binary)
         return edit->values;

@@ -116,10 +116,9 @@ bool fbx_import(struct fbx_import *import, GBytes *contents, struct error *error
                    "'%s' has the %s of an earlier object, which gets all their links", name,
                    file->tree.version < 7000 ? "name" : "id");
     }
-    fbx_add_materials(import);
-    return fbx_add_nodes(import, error) && fbx_add_morphs(import, error) &&
-           fbx_add_clips(import, error) && fbx_add_unbound_bones(import, error) &&
-           add_meshes(import, error);
+    return fbx_add_materials(import, error) && fbx_add_nodes(import, error) &&
+           fbx_add_morphs(import, error) && fbx_add_clips(import, error) &&
+           fbx_add_unbound_bones(import, error) && add_meshes(import, error);
 }
 
 void fbx_import_clear(struct fbx_import *import)

@@ -95,35 +95,61 @@ static void add_material(const struct reader *reader, struct fbx_object *from)
     material_let_textures_replace(material);
 }
 
-/* In 6.1 textures belong to the model. They are paired with its materials in order. */
-static void texture_model(const struct reader *reader, const struct fbx_object *model)
+static GPtrArray *sources_of(const struct fbx_object *model, enum fbx_kind kind)
 {
-    struct fbx_link *texture = fbx_link_from(model->sources, FBX_TEXTURE);
-    struct scene *scene = &reader->import->scene;
-    if (!texture)
-        return;
-    size_t textures = 0, materials = 0;
-    for (const struct fbx_link *link = model->sources; link; link = link->next_source) {
-        textures += link->source->kind == FBX_TEXTURE;
-        materials += link->source->kind == FBX_MATERIAL;
-    }
-    if (textures != materials || !fbx_child(model->element, "LayerElementTexture")) {
-        scene->unread |= UNREAD_TEXTURES;
-        return;
-    }
-    FBX_EACH_SOURCE (link, model, FBX_MATERIAL) {
-        struct material *material =
-            &g_array_index(scene->materials, struct material, link->source->number);
-        struct texture *colour = &material->textures[TEXTURE_COLOUR];
-        if (!colour->path && !colour->contents) {
-            *colour = read_texture(reader, texture->source);
-            material_let_textures_replace(material);
-        }
-        texture = fbx_link_from(texture->next_source, FBX_TEXTURE);
-    }
+    GPtrArray *sources = g_ptr_array_new();
+    FBX_EACH_SOURCE (link, model, kind)
+        g_ptr_array_add(sources, link->source);
+    return sources;
 }
 
-void fbx_add_materials(struct fbx_import *import)
+/* A list of one entry serves every polygon. */
+static const struct fbx_object *choice_of(const GPtrArray *choices, struct fbx_array indices,
+                                          size_t polygon)
+{
+    double index = indices.count ? indices.values[MIN(polygon, indices.count - 1)] : 0;
+    return index >= 0 && index < choices->len ? choices->pdata[(size_t)index] : NULL;
+}
+
+/* In 6.1 textures belong to polygons. A material gets that of the first polygon that has both. */
+static bool texture_model(const struct reader *reader, const struct fbx_object *model,
+                          struct error *error)
+{
+    struct fbx_tree *tree = &reader->import->file.tree;
+    struct scene *scene = &reader->import->scene;
+    if (!fbx_source(model, FBX_TEXTURE))
+        return true;
+    g_autoptr(GPtrArray) textures = sources_of(model, FBX_TEXTURE);
+    g_autoptr(GPtrArray) materials = sources_of(model, FBX_MATERIAL);
+    FBX_SCOPED_ARRAY(texture_ids);
+    FBX_SCOPED_ARRAY(material_ids);
+    if (!fbx_array_read(tree,
+                        fbx_child(fbx_child(model->element, "LayerElementTexture"), "TextureId"), 1,
+                        &texture_ids, error) ||
+        !fbx_array_read(tree,
+                        fbx_child(fbx_child(model->element, "LayerElementMaterial"), "Materials"),
+                        1, &material_ids, error))
+        return fbx_blame_object(model, error);
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; texture_ids.count && i < MAX(texture_ids.count, material_ids.count); i++) {
+        const struct fbx_object *texture = choice_of(textures, texture_ids, i);
+        const struct fbx_object *owner = choice_of(materials, material_ids, i);
+        if (!texture || !owner || !g_hash_table_add(done, (void *)owner))
+            continue;
+        g_hash_table_add(used, (void *)texture);
+        struct material *material =
+            &g_array_index(scene->materials, struct material, owner->number);
+        struct texture *colour = &material->textures[TEXTURE_COLOUR];
+        if (!colour->path && !colour->contents)
+            *colour = read_texture(reader, texture);
+        material_let_textures_replace(material);
+    }
+    scene->unread |= g_hash_table_size(used) < textures->len ? UNREAD_TEXTURES : 0;
+    return true;
+}
+
+bool fbx_add_materials(struct fbx_import *import, struct error *error)
 {
     g_autoptr(GHashTable) images =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref);
@@ -139,5 +165,7 @@ void fbx_add_materials(struct fbx_import *import)
         if (((struct fbx_object *)objects->pdata[i])->kind == FBX_MATERIAL)
             add_material(&reader, objects->pdata[i]);
     for (size_t i = 0; i < import->nodes.count; i++)
-        texture_model(&reader, import->nodes.list[i].model);
+        if (!texture_model(&reader, import->nodes.list[i].model, error))
+            return false;
+    return true;
 }

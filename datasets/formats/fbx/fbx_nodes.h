@@ -71,7 +71,7 @@ bool fbx_nodes_choose(struct fbx_nodes *nodes, struct fbx_tree *tree, const stru
 
 static inline bool fbx_has_helper(const struct fbx_node *node)
 {
-    return node->inheritance != FBX_ORDINARY && node->parent->uneven;
+    return node->parent && node->inheritance != FBX_ORDINARY && node->parent->uneven;
 }
 
 /* One part of a node's transform, or its helper's scale. */

@@ -50,7 +50,7 @@ bool fbx_add_morphs(struct fbx_import *import, struct error *error);
 bool fbx_add_clips(struct fbx_import *import, struct error *error);
 /* A file without a skin has its bones for joints, bound as they stand at rest. */
 bool fbx_add_unbound_bones(struct fbx_import *import, struct error *error);
-void fbx_add_materials(struct fbx_import *import);
+bool fbx_add_materials(struct fbx_import *import, struct error *error);
 
 /* The rest are for each instance. This one sets its `placement`. */
 bool fbx_place_instance(struct fbx_import *import, struct fbx_instance *instance,

@@ -92,7 +92,8 @@ static void write_new_lines(struct writer *writer, const GPtrArray *added, int d
         const struct fbx_element *element = added->pdata[i];
         struct fbx_edit edit = edit_of(writer, element);
         start_line(writer, depth + 1);
-        g_string_append_printf(writer->bytes, "%s:%s", element->name, edit.values->str);
+        g_string_append_printf(writer->bytes, "%s:%s", element->name,
+                               edit.values ? edit.values->str : "");
         if (edit.added)
             write_new_lines(writer, edit.added, depth + 1, true);
     }

@@ -53,24 +53,24 @@ struct curve {
 
 struct character {
     /* Model 0 shows the mesh, and the others are bones. */
-    int model_count;
     struct model models[MOST_MODELS];
+    int model_count;
     /* Ring r has points 4r to 4r+3, at (+-0.5, height r / (rings - 1), +-0.5). Its weight passes
      * from bone to bone, in their order. */
     int rings;
     double height;
-    bool flat;            /* a normal for each side, and not for each point */
     int unweighted_rings; /* the last ones */
+    bool flat;            /* a normal for each side, and not for each point */
     bool without_mesh, without_skin;
-    const char *skinning; /* or NULL. For Blend, every share is 0.25. */
     /* A blend shape that moves point 0 by (4, 0, 0) and, in version 7, by (0, 0, 1) at 50%. */
     bool shape;
     double percent;
+    const char *skinning;        /* or NULL. For Blend, every share is 0.25. */
     const char *texture, *image; /* a path, and what is embedded as Base64 or bytes; or NULL */
 
     double start, stop;
-    int blend_mode; /* of layer 1 */
     double layer_weight;
+    int blend_mode; /* of layer 1 */
     int curve_count;
     struct curve curves[MOST_CURVES];
 };

@@ -149,6 +149,11 @@ static void write_geometry(const struct writer *writer)
         end(writer->to);
     }
     end(writer->to);
+    if (writer->old && character->texture) {
+        begin(writer->to, "LayerElementTexture", "I", 0);
+        LEAF(writer->to, "TextureId", "I", 0);
+        end(writer->to);
+    }
     if (writer->old && character->shape) {
         begin(writer->to, "Shape", "S", "DeformPercent");
         write_shape(writer, (double[]){4, 0, 0});
@@ -273,7 +278,7 @@ static void write_material(struct writer *writer)
     end(writer->to);
     end(writer->to);
     begin_object(writer, "Texture", TEXTURE, "Texture", "weave", "", -1);
-    link_to(writer, TEXTURE, MATERIAL, "DiffuseColor");
+    link_to(writer, TEXTURE, writer->old ? MODEL : MATERIAL, writer->old ? NULL : "DiffuseColor");
     LEAF(writer->to, "RelativeFilename", "S", character->texture);
     end(writer->to);
     begin_object(writer, "Video", VIDEO, "Video", "weave", "Clip", TEXTURE);

@@ -250,9 +250,10 @@ TEST(materials_come_with_their_textures)
 {
     SCOPED_CHARACTER *arm = character_arm();
     arm->texture = "maps\\weave.png";
-    for (int i = 0; i < 3; i++) {
-        arm->image = (const char *[]){NULL, "pixels", "cGl4ZWxz"}[i];
-        g_autoptr(GBytes) bytes = character_write(arm, i < 2 ? BINARY_7400 : TEXT_7400);
+    for (int i = 0; i < 4; i++) {
+        arm->image = (const char *[]){NULL, "pixels", "cGl4ZWxz", "pixels"}[i];
+        g_autoptr(GBytes) bytes = character_write(
+            arm, (enum encoding[]){BINARY_7400, BINARY_7500, TEXT_7400, BINARY_6100}[i]);
         SCOPED_RIG rig = {0};
         struct model_notes notes = {0};
         assert_ok(fbx_read(bytes, &rig, &notes, &error));
