@@ -58,6 +58,12 @@ static GPtrArray *split_words(const char *name)
             while (g_ascii_islower(*end))
                 end++;
         }
+        /* A side may run into the next word, as in "Lefthand". */
+        size_t side = !g_ascii_strncasecmp(start, "left", 4)    ? 4
+                      : !g_ascii_strncasecmp(start, "right", 5) ? 5
+                                                                : 0;
+        if (side && end > start + side)
+            end = start + side;
         if (end > start)
             g_ptr_array_add(words, g_ascii_strdown(start, end - start));
         else

@@ -6,8 +6,10 @@ if get_option('solvers')
     'weights/rigid_parts']
   rigging_scripts += ['crew', 'weights/commands']
   rigging_helper_sources += files('weights/shapes.c')
-  test('rigging weights/real_rigs', bats, args: ['--tap', files('weights/real_rigs.bats')],
-    depends: skinlab, suite: 'heavy', kwargs: test_options)
+  foreach name : ['bare_mesh', 'weights/real_rigs']
+    test('rigging ' + name, bats, args: ['--tap', files(name + '.bats')],
+      depends: skinlab, suite: 'heavy', kwargs: test_options)
+  endforeach
 else
   rigging_scripts += 'weights/absent'
 endif

@@ -29,6 +29,7 @@ static void the_usual_schemes_are_read(void **state)
         {"mixamorig:Hips", ROLE_HIPS, SIDE_CENTRE},
         {"mixamorigLeftUpLeg", ROLE_THIGH, SIDE_LEFT},
         {"mixamorig:LeftLeg", ROLE_SHIN, SIDE_LEFT},
+        {"Lefthand", ROLE_HAND, SIDE_LEFT},
         {"RightHandIndex1", ROLE_INDEX, SIDE_RIGHT},
         {"b_LeftLeg01_015", ROLE_THIGH, SIDE_LEFT},
         {"b_RightForeArm_07", ROLE_FOREARM, SIDE_RIGHT},

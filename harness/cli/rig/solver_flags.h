@@ -6,7 +6,7 @@
 #include "rigging/weights/weights.h"
 
 /* The spec of the template, where --template gives none. */
-#define DEFAULT_TEMPLATE "humanoid:vertices=8k"
+#define DEFAULT_TEMPLATE "humanoid"
 
 /* Exits with the names there are if none has this one. */
 const struct solver *solver_named(const char *name);
