@@ -9,7 +9,7 @@
  * this much of its area does. With no neck joint, the spine's last joint does a neck's work, and
  * artists let it reach further. scripts/benchmarks/rig-checks counts what these miss and mistake.
  */
-static const double bleed_share = 0.1, bleed_area = 0.002, bleed_area_without_neck = 0.1;
+static const double bleed_share = 0.1, bleed_area = 0.002, bleed_area_without_neck = 0.05;
 
 static bool choose_joints(const struct rig *rig, const struct joint_role *roles,
                           struct head_choice choice, struct head *head, struct error *error)
