@@ -113,7 +113,8 @@ bool rig_copy(struct rig *copy, const struct rig *rig, struct error *error)
     bool copied = true;
     *copy = (struct rig){.vertex_count = size.vertices,
                          .triangle_count = size.triangles,
-                         .joint_count = size.joints};
+                         .joint_count = size.joints,
+                         .left_out = rig->left_out};
     copy->positions = array_copy(rig->positions, size.vertices, sizeof(float[3]), &copied);
     copy->normals = array_copy(rig->normals, size.vertices, sizeof(float[3]), &copied);
     copy->tangents = array_copy(rig->tangents, size.vertices, sizeof(float[4]), &copied);

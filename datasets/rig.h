@@ -43,6 +43,9 @@ struct rig {
     /* The OBJ file that the mesh was read from, or NULL. It has what a rig does not: polygons,
      * materials, and several UVs or normals to a vertex. Writers keep those. */
     char *mesh_file;
+    /* What its model file shows that a rig does not hold, such as "materials"; or NULL. Not owned.
+     */
+    const char *left_out;
 };
 
 /* The optional parts of a rig, as bits. */

@@ -50,6 +50,9 @@ bool model_read(const char *path, struct rig *rig, struct model_notes *notes, st
         g_autofree char *place = g_strconcat(path, ": ", NULL);
         return !g_str_has_prefix(error->message, place) && error_prefix(error, "%s", path);
     }
+    unsigned left_out = notes->unread | (notes->material_count ? UNREAD_MATERIALS : 0);
+    left_out &= ~(unsigned)(UNREAD_TEXTURES | UNREAD_TEXTURE_PLACES | UNREAD_MATERIAL_FILES);
+    rig->left_out = left_out ? model_unread_text(left_out) : NULL;
     for (size_t i = 0; i < notes->warning_count; i++) {
         g_autofree char *warning = notes->warnings[i];
         notes->warnings[i] = g_strdup_printf("%s: %s", path, warning);

@@ -92,3 +92,10 @@ bool rig_folder_write(const char *path, const struct rig *rig, struct error *err
     }
     return output_folder_close(folder, written, error);
 }
+
+void rig_folder_name_losses(const char *folder, const struct rig *rig, warning_sink *warn)
+{
+    if (rig->left_out)
+        warn("%s: a rig folder leaves out the source's %s; -o FILE.glb holds more", folder,
+             rig->left_out);
+}

@@ -13,4 +13,7 @@ bool rig_folder_write(const char *path, const struct rig *rig, struct error *err
 /* As output_check, for the files that rig_folder_write would write. */
 bool rig_folder_claim(const char *path, struct error *error);
 
+/* Warns of what the rig's model file shows and its folder does not. */
+void rig_folder_name_losses(const char *folder, const struct rig *rig, warning_sink *warn);
+
 #endif

@@ -33,6 +33,8 @@ int command_convert(int argc, char **argv)
         return cli_error("%s", error.message);
     bool written = glb ? model_write_glb(argv[1], &rig, output, cli_warn, &error)
                        : rig_folder_write(output, &rig, &error);
+    if (written && !glb)
+        rig_folder_name_losses(output, &rig, cli_warn);
     rig_free(&rig);
     return written ? EXIT_FINE : cli_error("%s", error.message);
 }

@@ -1,13 +1,37 @@
-/* The formats that have no reader of their own, through Assimp's C interface. */
+/* Formats with no reader of our own, through Assimp's C interface. */
 #include "datasets/formats/assimp/assimp_import.h"
 
 #include "datasets/formats/scene/scene.h"
+#include "support/text.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <assimp/material.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <string.h>
+
+/* Only what came out as an independent reader has it; docs/models.md names those. Assimp opens many
+ * more formats, and drops or misplaces the skins, clips or parts of several without a word. */
+static const struct assimp_format formats[] = {
+    {".x", true, true},     {".b3d", true, true},    {".md5mesh", true, true},
+    {".smd", true, false},  {".ms3d", false, false}, {".ply", false, false},
+    {".stl", false, false}, {".off", false, false},  {".3mf", false, false},
+};
+
+const struct assimp_format *assimp_find_format(const char *path, struct error *error)
+{
+    g_autofree char *name = g_ascii_strdown(path, -1);
+    g_autoptr(GString) known = g_string_new(".glb .gltf .fbx .dae .zae .obj");
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        if (g_str_has_suffix(name, formats[i].extension))
+            return &formats[i];
+        g_string_append_printf(known, " %s", formats[i].extension);
+    }
+    error_set(error, "not a format that is read (%s); export it as glTF, FBX or COLLADA",
+              known->str);
+    return NULL;
+}
 
 struct import {
     const struct aiScene *source;
@@ -99,8 +123,8 @@ static void copy_geometry(struct import *import, const struct aiMesh *from, stru
         else
             scene_warn(&import->scene, "points and lines keep their vertices, but make no faces");
     }
-    if (from->mNumAnimMeshes)
-        scene_warn(&import->scene, "morph targets are not applied: meshes keep their base shape");
+    import->scene.unread |=
+        (from->mColors[0] ? UNREAD_COLOURS : 0) | (from->mTextureCoords[1] ? UNREAD_UV_SETS : 0);
 }
 
 /* Assimp lists weights by joint. Leaves in each offset where that vertex's influences end. */
@@ -122,22 +146,6 @@ static bool count_influences(const struct aiMesh *from, uint32_t *offsets, struc
     return true;
 }
 
-/* A joint that weights name and the file lacks. It stays where it was bound. */
-static bool add_lost_joint(struct import *import, const struct aiBone *bone, struct joint *joint,
-                           struct error *error)
-{
-    char *name = scene_name(bone->mName.data, "node", import->scene.animation->node_count);
-    scene_warn(&import->scene, "joint '%s' is not among the nodes, so it never moves", name);
-    struct node node = node_identity(-1);
-    struct affine inverse_bind = affine_load(joint->inverse_bind);
-    if (affine_determinant(&inverse_bind) != 0) {
-        struct affine bind = affine_inverse(&inverse_bind);
-        affine_store(&bind, node.matrix);
-    }
-    joint->node = (uint32_t)import->scene.animation->node_count;
-    return scene_add_node(&import->scene, node, name, error);
-}
-
 static bool copy_influences(struct import *import, const struct aiMesh *from, struct rig *mesh,
                             struct error *error)
 {
@@ -145,9 +153,9 @@ static bool copy_influences(struct import *import, const struct aiMesh *from, st
     for (unsigned i = 0; i < from->mNumBones; i++) {
         struct joint joint;
         copy_matrix(&from->mBones[i]->mOffsetMatrix, joint.inverse_bind);
-        if (!find_node(import, &from->mBones[i]->mName, &joint.node) &&
-            !add_lost_joint(import, from->mBones[i], &joint, error))
-            return false;
+        if (!find_node(import, &from->mBones[i]->mName, &joint.node))
+            return FAIL(error, "it has weights on joint '%s', which the file does not hold",
+                        text_clipped(from->mBones[i]->mName.data, 80));
         if (!scene_add_joint(&import->scene, joint, &numbers[i], error))
             return false;
     }
@@ -251,8 +259,6 @@ static bool add_clip(struct import *import, const struct aiAnimation *clip, stru
     double rate = clip->mTicksPerSecond > 0 ? clip->mTicksPerSecond : 25;
     double start = first_tick(clip);
     scene_add_clip(&import->scene, clip->mName.data, 3 * (size_t)clip->mNumChannels);
-    if (clip->mNumMeshChannels || clip->mNumMorphMeshChannels)
-        scene_warn(&import->scene, "keys for morph targets are not applied");
     for (unsigned i = 0; i < clip->mNumChannels; i++) {
         const struct aiNodeAnim *from = clip->mChannels[i];
         uint32_t node;
@@ -292,7 +298,30 @@ static const struct aiScene *load(const char *path)
     return source;
 }
 
-bool assimp_read(const char *path, struct rig *rig, struct model_notes *notes, struct error *error)
+static bool has_materials(const struct aiScene *source)
+{
+    struct aiString name;
+    return source->mNumMaterials > 1 ||
+           (source->mNumMaterials &&
+            (aiGetMaterialTextureCount(source->mMaterials[0], aiTextureType_DIFFUSE) ||
+             (aiGetMaterialString(source->mMaterials[0], AI_MATKEY_NAME, &name) == AI_SUCCESS &&
+              !g_str_equal(name.data, AI_DEFAULT_MATERIAL_NAME))));
+}
+
+static bool check_contents(const struct assimp_format *format, const struct scene *scene,
+                           struct error *error)
+{
+    bool moves = false;
+    for (size_t i = 0; i < scene->animation->clip_count; i++)
+        moves |= scene->animation->clips[i].duration > 0;
+    bool skin = scene->joints->len && !format->skins;
+    return !(skin || (moves && !format->clips)) ||
+           FAIL(error, "%s of %s files are not read; export it as glTF, FBX or COLLADA",
+                skin ? "skins" : "clips", format->extension);
+}
+
+bool assimp_read(const char *path, const struct assimp_format *format, struct rig *rig,
+                 struct model_notes *notes, struct error *error)
 {
     const struct aiScene *source = load(path);
     if (!source) {
@@ -308,7 +337,9 @@ bool assimp_read(const char *path, struct rig *rig, struct model_notes *notes, s
     for (unsigned i = 0; read && i < source->mNumAnimations; i++)
         read =
             add_clip(&import, source->mAnimations[i], error) || error_prefix(error, "clip %u", i);
-    read = read && scene_to_rig(&import.scene, rig, notes, error);
+    import.scene.unread |= has_materials(source) ? UNREAD_MATERIALS : 0;
+    read = read && check_contents(format, &import.scene, error) &&
+           scene_to_rig(&import.scene, rig, notes, error);
     scene_clear(&import.scene);
     g_ptr_array_unref(import.nodes);
     g_hash_table_unref(import.numbers);

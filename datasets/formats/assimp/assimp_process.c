@@ -86,35 +86,16 @@ static void pass_animation(struct link *link, struct animation *animation)
         struct clip *clip = &animation->clips[i];
         pass_text(link, &clip->name);
         clip->channels = pass_channels(link, clip->channels, clip->channel_count);
-        clip->morph_channels = pass_channels(link, clip->morph_channels, clip->morph_channel_count);
     }
 }
 
-static void pass_morphs(struct link *link, struct morphs *morphs)
-{
-    PASS_ARRAY(link, morphs->list, morphs->count);
-    for (size_t i = 0; i < morphs->count; i++)
-        pass_text(link, &morphs->list[i].name);
-    PASS_ARRAY(link, morphs->targets, morphs->target_count);
-    for (size_t i = 0; i < morphs->target_count; i++) {
-        struct morph_target *target = &morphs->targets[i];
-        PASS_ARRAY(link, target->vertices, target->count);
-        PASS_ARRAY(link, target->positions, 3 * target->count);
-        if (target->normals)
-            PASS_ARRAY(link, target->normals, 3 * target->count);
-        if (target->tangents)
-            PASS_ARRAY(link, target->tangents, 3 * target->count);
-    }
-}
-
+/* Only what assimp_read fills: there are no tangents, morphs or materials. */
 static void pass_rig(struct link *link, struct rig *rig)
 {
     PASS(link, *rig);
     PASS_ARRAY(link, rig->positions, 3 * rig->vertex_count);
     if (rig->normals)
         PASS_ARRAY(link, rig->normals, 3 * rig->vertex_count);
-    if (rig->tangents)
-        PASS_ARRAY(link, rig->tangents, 4 * rig->vertex_count);
     if (rig->uvs)
         PASS_ARRAY(link, rig->uvs, 2 * rig->vertex_count);
     PASS_ARRAY(link, rig->triangles, 3 * rig->triangle_count);
@@ -124,9 +105,6 @@ static void pass_rig(struct link *link, struct rig *rig)
     PASS_ARRAY(link, rig->parents, rig->joint_count);
     PASS_ARRAY(link, rig->inverse_binds, 16 * rig->joint_count);
     PASS_ARRAY(link, rig->pose, 16 * rig->joint_count);
-    if (rig->dual_shares)
-        PASS_ARRAY(link, rig->dual_shares, rig->vertex_count);
-    pass_morphs(link, &rig->morphs);
     rig->joint_names = pass_texts(link, rig->joint_names, rig->joint_count);
     rig->animation = make_room(link, rig->animation, 1, sizeof *rig->animation);
     pass_animation(link, rig->animation);
@@ -198,6 +176,9 @@ static bool explain_death(int status, size_t file_size, struct error *error)
 bool assimp_read_apart(const char *path, GBytes *contents, struct rig *rig,
                        struct model_notes *notes, struct error *error)
 {
+    const struct assimp_format *format = assimp_find_format(path, error);
+    if (!format)
+        return false;
     size_t file_size = g_bytes_get_size(contents);
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -209,7 +190,7 @@ bool assimp_read_apart(const char *path, GBytes *contents, struct rig *rig,
     link.stream = fdopen(ends[link.sending], link.sending ? "w" : "r");
     if (child == 0) {
         confine(file_size);
-        pass_outcome(&link, assimp_read(path, rig, notes, error), rig, notes, error);
+        pass_outcome(&link, assimp_read(path, format, rig, notes, error), rig, notes, error);
         _exit(fclose(link.stream) != 0);
     }
     bool read = pass_outcome(&link, false, rig, notes, error);

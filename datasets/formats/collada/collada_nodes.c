@@ -130,7 +130,9 @@ bool collada_add_nodes(struct collada_import *import)
     struct collada *document = &import->document;
     xmlNode *chosen = xml_child(xml_child(document->root, "scene"), "instance_visual_scene");
     xmlNode *scene = xml_child(xml_child(document->root, "library_visual_scenes"), "visual_scene");
-    if (chosen && !(scene = collada_follow(document, chosen, "url", "visual_scene")))
+    /* Some exporters give their one scene no id. */
+    if (chosen && !g_str_equal(xml_attribute(chosen, "url"), "#") &&
+        !(scene = collada_follow(document, chosen, "url", "visual_scene")))
         return false;
     if (!scene)
         return COLLADA_FAIL(document, document->root, "it has no <visual_scene>");

@@ -112,9 +112,12 @@ bool rig_command_write(const struct rig_command *command, const struct rig *resu
     if (has_extension(command->output, ".fbx"))
         return model_write_fbx(command->input, &command->rig, result, command->output, cli_warn,
                                error);
-    return has_extension(command->output, ".glb")
-               ? model_write_glb(command->input, result, command->output, cli_warn, error)
-               : rig_folder_write(command->output, result, error);
+    if (has_extension(command->output, ".glb"))
+        return model_write_glb(command->input, result, command->output, cli_warn, error);
+    if (!rig_folder_write(command->output, result, error))
+        return false;
+    rig_folder_name_losses(command->output, &command->rig, cli_warn);
+    return true;
 }
 
 int rig_command_end(struct rig_command *command, bool ok, const struct error *error)
