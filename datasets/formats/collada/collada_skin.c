@@ -77,6 +77,20 @@ static bool find_joint(struct collada_import *import, const struct source *names
     return true;
 }
 
+/* Whether no vertex stays, even in part, where the bind shape puts it. */
+static bool is_all_on_joints(const struct collada_skin *skin)
+{
+    const uint32_t *offsets = (void *)skin->offsets->data;
+    for (guint point = 0; point + 1 < skin->offsets->len; point++) {
+        if (offsets[point] == offsets[point + 1])
+            return false;
+        for (size_t i = offsets[point]; i < offsets[point + 1]; i++)
+            if (skin->indices[i * skin->stride + skin->joint_offset] < 0)
+                return false;
+    }
+    return true;
+}
+
 static bool add_joints(struct collada_import *import, size_t scope, const xmlNode *shown,
                        struct collada_skin *skin)
 {
@@ -94,14 +108,23 @@ static bool add_joints(struct collada_import *import, size_t scope, const xmlNod
                             "it has %zu names, but %zu inverse binds; a name may hold a space",
                             names.length, matrices.count);
     g_autoptr(GArray) roots = find_skeletons(import, shown, scope);
-    struct affine from_y_up = affine_inverse(&import->axes);
+    struct affine from_bind_space = affine_inverse(&import->axes);
+    /* Where the inverse binds undo a mirror in the bind shape, both lose it. The mesh would
+     * otherwise be inside out, either as bound or as posed. */
+    struct affine first = names.count ? affine_from_rows(matrices.floats) : import->axes;
+    if (affine_determinant(&skin->to_bind_space) < 0 && affine_determinant(&first) < 0 &&
+        is_all_on_joints(skin)) {
+        const struct affine mirror = {{{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+        skin->to_bind_space = affine_multiply(&mirror, &skin->to_bind_space);
+        from_bind_space = affine_multiply(&from_bind_space, &mirror);
+    }
     g_array_set_size(skin->joints, (guint)names.count);
     for (size_t i = 0; i < names.count; i++) {
         struct joint joint = {.node = UINT32_MAX};
         struct affine inverse_bind = affine_from_rows(matrices.floats + i * matrices.stride);
         for (int k = 0; k < 3; k++)
             inverse_bind.columns[3][k] *= import->unit;
-        inverse_bind = affine_multiply(&inverse_bind, &from_y_up);
+        inverse_bind = affine_multiply(&inverse_bind, &from_bind_space);
         affine_store(&inverse_bind, joint.inverse_bind);
         if (!find_joint(import, &names, i, roots, scope, &joint.node))
             return false;
@@ -166,8 +189,8 @@ bool collada_read_skin(struct collada_import *import, size_t instance, xmlNode *
     for (int i = 0; i < 12; i++)
         bind_shape.columns[i / 3][i % 3] *= import->unit;
     skin->to_bind_space = affine_multiply(&import->axes, &bind_shape);
-    return add_joints(import, instance_at(import, instance)->scope, shown, skin) &&
-           read_weights(&import->document, skin);
+    return read_weights(&import->document, skin) &&
+           add_joints(import, instance_at(import, instance)->scope, shown, skin);
 }
 
 /* Joint -1 is the bind shape: that share of the vertex stays where it was bound. */

@@ -108,13 +108,17 @@ static bool mend_skin(struct glb_export *export, int number, struct error *error
     if (!mend_weights(export, &skin, error))
         return false;
 
+    const struct affine *move = export->held->skin_moves->pdata[number];
     bool changed = joints->len > source.joints.count;
     g_autofree float *matrices = g_new(float, 16 * (size_t)joints->len);
     for (size_t i = 0; i < joints->len; i++) {
         size_t at = 16 * (size_t)g_array_index(joints, uint16_t, i);
-        memcpy(matrices + 16 * i, rig->inverse_binds + at, 16 * sizeof *matrices);
-        changed =
-            changed || !same_floats(matrices + 16 * i, export->source->rig.inverse_binds + at, 16);
+        struct affine inverse_bind = affine_load(rig->inverse_binds + at);
+        if (move)
+            inverse_bind = affine_multiply(&inverse_bind, move);
+        affine_store(&inverse_bind, matrices + 16 * i);
+        changed = changed ||
+                  !same_floats(rig->inverse_binds + at, export->source->rig.inverse_binds + at, 16);
     }
     if (changed)
         set_number(source.json, "inverseBindMatrices",

@@ -124,38 +124,11 @@ static bool add_clips(struct gltf_import *import, size_t count, struct error *er
     return true;
 }
 
-static bool add_skin(struct gltf_import *import, int index, struct error *error)
-{
-    struct gltf_skin skin = import->file.document.skins.items[index];
-    if (!skin.joints.count)
-        return FAIL(error, "it has no joints");
-    size_t count = 0;
-    g_autofree float *matrices = NULL;
-    if (skin.inverse_binds >= 0) {
-        matrices = gltf_read_floats(&import->file, skin.inverse_binds, 16, &count, error);
-        if (!matrices)
-            return error_prefix(error, "inverseBindMatrices");
-        if (count < skin.joints.count)
-            return FAIL(error, "it has %zu joints, but %zu inverseBindMatrices", skin.joints.count,
-                        count);
-    }
-    uint16_t *numbers = import->skin_joints->pdata[index] = g_new(uint16_t, skin.joints.count);
-    struct node identity = node_identity(-1);
-    for (size_t i = 0; i < skin.joints.count; i++) {
-        struct joint joint = {.node = import->node_numbers[skin.joints.items[i]]};
-        memcpy(joint.inverse_bind, matrices ? matrices + 16 * i : identity.matrix,
-               sizeof joint.inverse_bind);
-        if (!scene_add_joint(&import->scene, joint, &numbers[i], error))
-            return false;
-    }
-    return true;
-}
-
 static bool add_mesh(struct gltf_import *import, size_t index, struct error *error)
 {
     struct gltf_node node = import->file.document.nodes.items[index];
     if (node.skin >= 0 && !import->skin_joints->pdata[node.skin] &&
-        !add_skin(import, node.skin, error))
+        !gltf_import_skin(import, node.skin, error))
         return error_prefix(error, "skins[%d]", node.skin);
     if (!gltf_import_morphs(import, index, error))
         return error_prefix(error, "nodes[%zu]", index);
@@ -217,6 +190,7 @@ bool gltf_import(struct gltf_import *import, const char *path, GBytes *contents,
 {
     *import =
         (struct gltf_import){.skin_joints = g_ptr_array_new_with_free_func(g_free),
+                             .skin_moves = g_ptr_array_new_with_free_func(g_free),
                              .origins = g_array_new(false, false, sizeof(struct gltf_origin))};
     if (!gltf_open(&import->file, path, contents, error))
         return false;
@@ -227,6 +201,8 @@ bool gltf_import(struct gltf_import *import, const char *path, GBytes *contents,
     import->scene.animation->metres_per_unit = read_unit(import->file.json);
     import->scene.unread = member(import->file.json, "materials") ? UNREAD_MATERIALS : 0;
     g_ptr_array_set_size(import->skin_joints, (int)document->skins.count);
+    g_ptr_array_set_size(import->skin_moves, (int)document->skins.count);
+    import->first_joints = g_new0(uint16_t, document->nodes.count);
     warn_of_extensions(import);
     return add_nodes(import, document->nodes.count, error) && add_meshes(import, error) &&
            add_clips(import, document->animations.count, error);
@@ -239,5 +215,7 @@ void gltf_import_clear(struct gltf_import *import)
     g_free(import->node_numbers);
     g_free(import->morphs);
     g_ptr_array_unref(import->skin_joints);
+    g_ptr_array_unref(import->skin_moves);
+    g_free(import->first_joints);
     g_array_unref(import->origins);
 }

@@ -23,6 +23,8 @@ struct gltf_import {
     uint32_t *node_numbers;     /* in the scene, of each node of the file */
     struct gltf_morphs *morphs; /* of each node of the file */
     GPtrArray *skin_joints;     /* per skin, the uint16_t number of each joint; NULL if unused */
+    GPtrArray *skin_moves;      /* per skin, the struct affine that its vertices got; or NULL */
+    uint16_t *first_joints;     /* by node of the scene: its first joint's number plus 1, or 0 */
     GArray *origins;            /* by part.origin */
 };
 
@@ -37,6 +39,9 @@ static inline struct gltf_origin gltf_origin_of(const struct gltf_import *import
     return g_array_index(import->origins, struct gltf_origin,
                          g_array_index(import->scene.parts, struct part, part).origin);
 }
+
+/* Adds its joints. */
+bool gltf_import_skin(struct gltf_import *import, int index, struct error *error);
 
 /* Adds the primitive as a part. Its skin's joints must have been added. */
 bool gltf_import_primitive(struct gltf_import *import, struct gltf_origin origin,

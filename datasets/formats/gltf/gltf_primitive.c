@@ -171,6 +171,8 @@ bool gltf_import_primitive(struct gltf_import *import, struct gltf_origin origin
         read_triangles(import, primitive, &part.mesh, error) &&
         (!part.skinned || read_influences(import, origin, joint_sets, &part.mesh, error))) {
         g_array_append_val(import->origins, origin);
+        if (part.skinned && import->skin_moves->pdata[origin.skin])
+            mesh_transform(&part.mesh, import->skin_moves->pdata[origin.skin]);
         return scene_add_part(scene, part, error);
     }
     part_clear(&part);

@@ -7,5 +7,6 @@ model_sources += files(
   'gltf_import.c',
   'gltf_morphs.c',
   'gltf_primitive.c',
+  'gltf_skin.c',
 )
 model_dependencies += [dependency('draco'), cc.find_library('meshoptimizer')]

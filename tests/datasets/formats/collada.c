@@ -131,6 +131,16 @@ static void applies_the_bind_shape_unit_and_up_axis(void **state)
     ASSERT_POSED(sample, "bend", 2, ARM_BENT);
 }
 
+static void drops_a_mirror_that_the_inverse_binds_undo(void **state)
+{
+    struct sample *sample = *state;
+    LOAD_SKIN(sample, "<bind_shape_matrix>1", "<bind_shape_matrix>-1", "\"32\">1 0 0 0",
+              "\"32\">-1 0 0 0", "1 1 0 0 -1 0 1", "1 -1 0 0 -1 0 1");
+    ASSERT_POSED(sample, "bend", 2, ARM_BENT);
+    assert_floats(sample->rig.positions, ARRAY(float, ARM_AT_REST));
+    assert_memory_equal(sample->rig.triangles, ((uint32_t[]){0, 1, 2}), 12);
+}
+
 static void indexes_vertices_and_keeps_seams(void **state)
 {
     struct sample *sample = *state;
@@ -182,7 +192,7 @@ static void reads_a_file_of_clips_alone(void **state)
     LOAD_SKIN(
         sample,
         "<instance_controller url=\"#skin\"><skeleton>#shoulder</skeleton></instance_controller>",
-        "", "name=\"elbow\"", "name=\"\xe9paule\"");
+        "", "url=\"#scene\"", "url='#'", "name=\"elbow\"", "name=\"\xe9paule\"");
     assert_int_equal(sample->rig.vertex_count, 0);
     const struct animation *animation = sample->rig.animation;
     assert_string_equal(animation->node_names[animation->clips[0].channels[0].node],
@@ -234,6 +244,7 @@ int main(void)
         SAMPLE_TEST(keeps_a_shear_that_keys_make),
         SAMPLE_TEST(plays_named_clips_from_their_start),
         SAMPLE_TEST(applies_the_bind_shape_unit_and_up_axis),
+        SAMPLE_TEST(drops_a_mirror_that_the_inverse_binds_undo),
         SAMPLE_TEST(indexes_vertices_and_keeps_seams),
         SAMPLE_TEST(finds_joints_below_the_named_skeleton),
         SAMPLE_TEST(morphs_before_it_skins),

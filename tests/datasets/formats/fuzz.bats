@@ -12,7 +12,7 @@ load ../../helpers
     read -ra libraries < <(pkgconf --libs libcjson yajl glib-2.0 draco)
     clang -c -O1 -g1 -D_GNU_SOURCE -I"$SOURCE_DIR" "${sanitizers[@]}" "${flags[@]}" \
         "$BATS_TEST_DIRNAME/fuzz_gltf.c" "$SOURCE_DIR/datasets/animate/animation.c" \
-        "$models"/{gltf/gltf_{accessor,compression,document,file,import,morphs,primitive},scene/*}.c
+        "$models"/{gltf/gltf_{accessor,compression,document,file,import,morphs,primitive,skin},scene/*}.c
     clang++ -std=c++17 -I"$SOURCE_DIR" "${sanitizers[@]}" -o fuzzer ./*.o "$models/gltf/draco.cpp" \
         "$BUILD_DIR"/{datasets/librig,support/lib{support,portable_support,errors}}.a \
         "${libraries[@]}" -lmeshoptimizer

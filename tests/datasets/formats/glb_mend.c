@@ -115,6 +115,26 @@ static void writes_nodes_keys_and_inverse_binds(void **state)
     gltf_close(&file);
 }
 
+/* The second mesh is stored at half its size and moved, which its own inverse binds undo. */
+static void shares_and_mends_the_joints_of_a_quantised_copy(void **state)
+{
+    struct sample *sample = *state;
+    set(sample, "/skins/-", "{'joints':[0,1],'inverseBindMatrices':%d}",
+        FLOATS(sample, "MAT4", 2, 2, [5] = 2, [10] = 2, [14] = 6, 1, 2, [21] = 2, [26] = 2, 0, -1,
+               0, 6, 1));
+    g_autofree char *attributes =
+        g_strdup_printf("'POSITION':%d,'JOINTS_0':1,'WEIGHTS_0':2",
+                        FLOATS(sample, "VEC3", 3, 0, 0, -3, 1, 0, -3, 0.5f, 0.5f, -3));
+    add_node_with_mesh(sample, attributes, ",'skin':1");
+    struct rig after = start_repair(sample);
+    assert_int_equal(after.joint_count, 2);
+    assert_floats(after.positions, ARRAY(float, ARM_AT_REST, ARM_AT_REST));
+    after.inverse_binds[14] = after.inverse_binds[30] = 1;
+    write_back(sample, &after, NULL);
+    assert_string_equal(write_warnings, "");
+    ASSERT_POSED(sample, NULL, 0, 0, 0, 1, 2, 0, 1, 1, 1, 1, 0, 0, 1, 2, 0, 1, 1, 1, 1);
+}
+
 static void rebuilds_for_weights_that_the_file_cannot_hold(void **state)
 {
     struct sample *sample = *state;
@@ -156,6 +176,7 @@ int main(void)
         SAMPLE_TEST(keeps_everything_else_and_embeds_external_files),
         SAMPLE_TEST(adds_a_joint_of_another_skin),
         SAMPLE_TEST(writes_nodes_keys_and_inverse_binds),
+        SAMPLE_TEST(shares_and_mends_the_joints_of_a_quantised_copy),
         SAMPLE_TEST(rebuilds_for_weights_that_the_file_cannot_hold),
         SAMPLE_TEST(names_an_extension_that_is_left_behind),
         SAMPLE_TEST(writes_a_moved_vertex_and_names_a_missing_image),

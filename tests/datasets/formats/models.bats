@@ -2,15 +2,11 @@
 # Model files through the commands. glTF's details are in the C tests beside this file.
 
 load ../../helpers
+load meshes
 
 ARM=$BATS_TEST_DIRNAME/arm.dae
 FAULTY=$BATS_TEST_DIRNAME/faulty_arm.gltf
 MODELS=$SHARED_DIR/models
-ASSIMP=/usr/share/assimp/models
-
-need_assimp_models() {
-    [[ -d $ASSIMP ]] || skip "assimp-testmodels is not installed"
-}
 
 # positions OBJ: a line of "x y z" for each vertex.
 positions() {
@@ -170,13 +166,52 @@ END
     converts_as_it_poses "$MODELS/alien_fbx/alien.fbx" --clip 1 --time 0.3
 }
 
-@test "Assimp's skinned models move with their clips" {
+# The positions are Irrlicht 1.8's, with z turned round and its keys blended along the arc.
+@test "a real DirectX character poses as another engine poses it" {
     need_assimp_models
-    for model in FBX/{huesitos,animation_with_skeleton}.fbx X/{Testwuson.X,anim_test.x} \
-        Collada/box_nested_animation.dae glTF2/simple_skin/simple_skin.gltf 'MDL/MDL (HL1)/man.mdl'; do
+    converts_as_it_poses "$ASSIMP/X/BCN_Epileptic.X" --time 1
+    near posed.obj <<'END'
+0 -0.3746319 0.3994403 -0.1301132
+2200 -0.2892195 0.4375404 0.3261691
+4400 0.4665629 0.9248755 -0.1486378
+6600 -0.3956833 0.6656231 -0.2345167
+8800 -0.3077553 0.7438685 -0.2073816
+13200 0.2400369 -0.1698590 -0.1851980
+END
+}
+
+@test "Assimp's other skinned models move with their clips" {
+    need_assimp_models
+    for model in FBX/{huesitos,animation_with_skeleton}.fbx X/Testwuson.X \
+        Collada/box_nested_animation.dae glTF2/simple_skin/simple_skin.gltf; do
         clip=$(skinlab info "$ASSIMP/$model" --json | jq '[.clips[].seconds] | index(max)')
         skinlab pose "$ASSIMP/$model" --clip "$clip" -o start.obj
         converts_as_it_poses "$ASSIMP/$model" --clip "$clip" --time 0.4
         run -1 cmp -s start.obj posed.obj
     done
+}
+
+@test "what Assimp reads wrongly is refused" {
+    need_assimp_models
+    for model in IQM/mrfixit.iqm MD2/sydney.md2 BLEND/HUMAN.blend 'MDL/MDL (HL1)/man.mdl'; do
+        run -2 skinlab info "$ASSIMP/$model"
+        contains "$output" 'not a format that is read'
+    done
+    run -2 skinlab info "$ASSIMP/X/anim_test.x"
+    contains "$output" "weights on joint 'joint3', which the file does not hold"
+}
+
+@test "an SMD is read at rest, and refused with a clip" {
+    frame=('0 0 0 0 0 0 0.5' '1 1 0 0 0.3 0.2 1')
+    smd() {
+        printf '%s\n' 'version 1' nodes '0 "shoulder" -1' '1 "elbow" 0' end skeleton 'time 0' "$@" end \
+            triangles skin '0 0 0 0 0 0 1 0 0' '1 2 0 0 0 0 1 0 0' '0 1 1 0 0 0 1 0 0 2 0 0.5 1 0.5' end >arm.smd
+    }
+    smd "${frame[@]}"
+    skinlab pose arm.smd -o arm.obj
+    printf '%s\n' '0 0 0' '2 0 0' '1 1 0' | nl -v0 | near arm.obj
+    skinlab info arm.smd --json | jq -e '[.joints[] | [.parent, .vertices]] == [[-1, 2], [0, 2]]'
+    smd "${frame[@]}" 'time 1' "${frame[@]}"
+    run -2 skinlab info arm.smd
+    contains "$output" 'clips of .smd files are not read'
 }
