@@ -100,11 +100,13 @@ endif()
 
 # Users see skinlab.h and none of the library's own headers, whose names could hide theirs.
 configure_file(kernels/skinlab.h include/skinlab.h COPYONLY)
+configure_file(kernels/skinlab_plugin.h include/skinlab_plugin.h COPYONLY)
 target_include_directories(skinlab PRIVATE kernels
   INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 set_target_properties(skinlab PROPERTIES
   C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
-  DEFINE_SYMBOL SKINLAB_EXPORT PUBLIC_HEADER kernels/skinlab.h UNITY_BUILD OFF
+  DEFINE_SYMBOL SKINLAB_EXPORT PUBLIC_HEADER "kernels/skinlab.h;kernels/skinlab_plugin.h"
+  UNITY_BUILD OFF
   VERSION 1.0.0 SOVERSION 1)
 if(NOT "wasm32" IN_LIST architectures)
   set_target_properties(skinlab PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -5,3 +5,6 @@ endif
 example_plugin = shared_module('example', 'plugin.c',
   name_prefix: '', dependencies: libskinlab_dep.partial_dependency(includes: true),
 )
+shared_module('whole', 'whole_plugin.c',
+  name_prefix: '', dependencies: libskinlab_dep.partial_dependency(includes: true),
+)

@@ -45,7 +45,8 @@ results_dep = declare_dependency(
   dependencies: results_dependencies,
 )
 
-measure_dependencies = [libskinlab_dep, datasets_dep, rigging_dep, results_dep, dependency('dl')]
+subdir('plugin')
+measure_dependencies = [libskinlab_dep, plugin_dep, datasets_dep, rigging_dep, results_dep, dependency('dl')]
 measure_dep = declare_dependency(
   link_with: static_library('measure',
     'measure/batches.c',
@@ -68,6 +69,7 @@ measure_dep = declare_dependency(
     'run/rating.c',
     'run/result_file.c',
     'run/run.c',
+    'run/single.c',
     'run/sweep.c',
     'verify/judge.c',
     'verify/outputs.c',
@@ -77,6 +79,9 @@ measure_dep = declare_dependency(
   dependencies: measure_dependencies,
 )
 
+subdir('count')
+subdir('explain')
+subdir('budget')
 subdir('compare')
 subdir('track')
 subdir('report')

@@ -61,7 +61,7 @@ if not on_web
     version: '1.0.0', install: true,
   )
 endif
-install_headers('skinlab.h')
+install_headers('skinlab.h', 'skinlab_plugin.h')
 import('pkgconfig').generate(on_web ? libskinlab_static : libskinlab_shared,
   name: 'skinlab', description: 'CPU mesh skinning kernels',
 )

@@ -15,7 +15,7 @@ packages[wasm]="dpkg-dev emscripten"
 packages[windows]="dpkg-dev g++-mingw-w64-x86-64-posix"
 packages[heavy]="${packages[aarch64]} ${packages[wasm]} ${packages[windows]}
     clang clang-tools cmake libclang-rt-dev libwine-dev lld llvm wine wine64 chromium
-    blender libbenchmark-tools python3-scipy
+    blender libbenchmark-tools linux-perf python3-scipy valgrind
     iproute2 munge openssh-client openssh-server parallel rsync slurm-client slurmctld slurmd"
 packages[clang]="clang"
 packages[node]="nodejs npm"

@@ -6,6 +6,8 @@ int command_kernels(int argc, char **argv);
 int command_machine(int argc, char **argv);
 int command_verify(int argc, char **argv);
 int command_run(int argc, char **argv);
+int command_explain(int argc, char **argv);
+int command_budget(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_export(int argc, char **argv);
 int command_compare(int argc, char **argv);

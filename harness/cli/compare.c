@@ -89,7 +89,8 @@ static bool operand_form(const char *operand, enum form *form, struct error *err
 {
     *form = FORM_KERNELS;
     if (!strchr(operand, '/') && !g_str_has_suffix(operand, ".so") &&
-        !g_str_has_suffix(operand, ".json") && !g_file_test(operand, G_FILE_TEST_IS_REGULAR))
+        !g_str_has_suffix(operand, ".json") && !plugin_is_source(operand) &&
+        !g_file_test(operand, G_FILE_TEST_IS_REGULAR))
         return true;
     if (access(operand, R_OK) != 0)
         return FAIL(error, "cannot read %s: %s", operand, g_strerror(errno));
@@ -101,7 +102,8 @@ static bool operand_form(const char *operand, enum form *form, struct error *err
                                       : NULL;
     bool elf = file && g_mapped_file_get_length(file) >= SELFMAG &&
                memcmp(g_mapped_file_get_contents(file), ELFMAG, SELFMAG) == 0;
-    *form = elf || g_str_has_suffix(operand, ".so") ? FORM_LIBRARIES : FORM_FILES;
+    *form = elf || g_str_has_suffix(operand, ".so") || plugin_is_source(operand) ? FORM_LIBRARIES
+                                                                                 : FORM_FILES;
     return true;
 }
 
@@ -146,9 +148,12 @@ static bool compare_live(enum form form, struct comparison *comparison, struct e
 {
     g_autoptr(Plan) plan = gate_plan(&given.selection, error);
     g_auto(Pairing) pairing = {0};
-    if (!plan ||
-        !(form == FORM_KERNELS ? pairing_of_kernels(&pairing, comparison->labels, plan, error)
-                               : pairing_of_libraries(&pairing, comparison->labels, plan, error)))
+    if (plan && form == FORM_LIBRARIES && (plan->compilers || plan->flag_sets) &&
+        !plugin_is_source(comparison->labels[BASE]) && !plugin_is_source(comparison->labels[NEW]))
+        return FAIL(error, "--cc and --cflags go with a source, and both sides are built already");
+    if (!plan || !(form == FORM_KERNELS
+                       ? pairing_of_kernels(&pairing, comparison->labels, plan, cli_warn, error)
+                       : pairing_of_libraries(&pairing, comparison->labels, plan, cli_warn, error)))
         return false;
     if (form == FORM_KERNELS && pairing.kernels[BASE]->method != pairing.kernels[NEW]->method)
         cli_warn("one kernel blends linearly and the other dual quaternions: their jobs differ");
@@ -221,12 +226,13 @@ static bool calibrate(struct rules rules, struct error *error)
 int command_compare(int argc, char **argv)
 {
     cli_parse(
-        &(struct usage){"BASE NEW",
-                        "Decides whether NEW is slower than BASE. They are two builds of "
-                        "libskinlab.so or of a plugin,\ntwo kernel names, or two result "
-                        "files. Exits 1 if a case is slower, wrong or missing,\nand otherwise "
-                        "3 if one is undecided.",
-                        0, SIDES, flags, selection_flags(&given.selection)},
+        &(struct usage){
+            "BASE NEW",
+            "Decides whether NEW is slower than BASE. They are two builds of "
+            "libskinlab.so, two plugins\nor their sources, two kernel names, or two result "
+            "files. Exits 1 if a case is slower, wrong or missing,\nand otherwise "
+            "3 if one is undecided.",
+            0, SIDES, flags, selection_flags(&given.selection)},
         &argc, &argv);
     if (argc - 1 != (given.calibrate ? 0 : SIDES))
         return cli_error("give BASE and NEW (two libraries, kernel names or result files), or "

@@ -41,10 +41,16 @@ static void print_table(const GPtrArray *entries)
 int command_kernels(int argc, char **argv)
 {
     gboolean json = FALSE;
-    g_auto(GStrv) plugins = NULL;
+    g_auto(Selection) selection = {0};
+    char ***values = selection.values;
     const GOptionEntry flags[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL},
-        {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &plugins, "List its kernels too", "FILE"},
+        {"plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values[SELECT_PLUGIN],
+         "List its kernels too", "FILE"},
+        {"cc", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values[SELECT_CC],
+         "The compilers for a plugin's source", "LIST"},
+        {"cflags", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &values[SELECT_CFLAGS],
+         "Flags for them; one set per flag", "FLAGS"},
         {0},
     };
     const struct usage usage = {.operands = "",
@@ -53,8 +59,8 @@ int command_kernels(int argc, char **argv)
     cli_parse(&usage, &argc, &argv);
 
     struct error error;
-    g_autoptr(Catalogue) catalogue =
-        catalogue_create(true, (const char *const *)plugins, DEFAULT_TIMEOUT, &error);
+    g_autoptr(Plan) plan = plan_from_selection(&selection, &error);
+    g_autoptr(Catalogue) catalogue = plan ? catalogue_create(plan, cli_warn, &error) : NULL;
     if (!catalogue)
         return cli_error("%s", error.message);
     (json ? print_json : print_table)(catalogue->entries);
@@ -63,7 +69,7 @@ int command_kernels(int argc, char **argv)
     for (guint i = 0; i < catalogue->entries->len; i++) {
         const struct catalogue_entry *entry = catalogue->entries->pdata[i];
         if (entry->broken) {
-            cli_error("%s %s", entry->plugin, entry->description);
+            cli_error("%s %s", entry->origin.path, entry->description);
             code = EXIT_FINDING;
         }
     }

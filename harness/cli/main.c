@@ -1,5 +1,6 @@
 #include "harness/cli/cli.h"
 #include "harness/cli/commands.h"
+#include "harness/count/counted.h"
 #include "support/guard.h"
 
 #include <locale.h>
@@ -31,6 +32,8 @@ int main(int argc, char **argv)
         {"machine", "Show topology, ISA, caches and sources of noise", command_machine},
         {"verify", "Check kernels against the reference", command_verify},
         {"run", "Verify, measure, print a table and write results", command_run},
+        {"explain", "Show where a kernel's time goes", command_explain},
+        {"budget", "Find how many characters fit in a frame", command_budget},
         {"report", "Turn result files into plots and a page", command_report},
         {"export", "Write results for other tools", command_export},
         {"compare", "Decide whether a kernel got slower", command_compare},
@@ -52,6 +55,8 @@ int main(int argc, char **argv)
     guard_start();
     cli_watch_output();
 
+    if (argc == 3 && strcmp(argv[1], COUNTED_ARGUMENT) == 0)
+        return counted_main(argv[2]);
     if (argc != 2 || strcmp(argv[1], "--version") != 0)
         return cli_dispatch(commands, argc, argv);
     puts("skinlab " SKINLAB_VERSION);

@@ -1,9 +1,11 @@
 skinlab_sources = files(
+  'budget.c',
   'build.c',
   'cli.c',
   'clip_flags.c',
   'compare.c',
   'convert.c',
+  'explain.c',
   'export.c',
   'gate.c',
   'generate.c',
@@ -43,5 +45,6 @@ endif
 skinlab_dependencies = [
   harness_base_dep, libskinlab_dep, datasets_dep, rigging_dep, platform_dep,
   results_dep, measure_dep, report_dep, compare_dep, track_dep, survey_dep,
+  count_dep, explain_dep, budget_dep,
   declare_dependency(compile_args: '-DSKINLAB_VERSION="@0@"'.format(meson.project_version())),
 ]

@@ -131,13 +131,26 @@ static bool check_sources(const struct group *group, GHashTable *checked, struct
     return true;
 }
 
+/* Hosts need no compiler: they get the builds that were made here, which keep their names. */
+static void use_builds(struct plan *plan, const struct catalogue *catalogue)
+{
+    g_autoptr(GStrvBuilder) libraries = g_strv_builder_new();
+    for (guint i = 0; i < catalogue->entries->len; i++) {
+        const struct catalogue_entry *entry = catalogue->entries->pdata[i];
+        if (entry->plugin && entry->index == 0)
+            g_strv_builder_add(libraries, entry->plugin);
+    }
+    g_strfreev(plan->plugins);
+    plan->plugins = g_strv_builder_end(libraries);
+    g_clear_pointer(&plan->compilers, g_strfreev);
+    g_clear_pointer(&plan->flag_sets, g_strfreev);
+}
+
 /* What every host would refuse is refused here, once. Returns the number of groups, or 0. */
-static size_t check_plan(const struct plan *plan, struct error *error)
+static size_t check_plan(struct plan *plan, struct error *error)
 {
     g_autoptr(GPtrArray) groups = plan_groups(plan, error);
-    g_autoptr(Catalogue) catalogue =
-        groups ? catalogue_create(true, (const char *const *)plan->plugins, plan->timeout, error)
-               : NULL;
+    g_autoptr(Catalogue) catalogue = groups ? catalogue_create(plan, cli_warn, error) : NULL;
     struct topology *topology = catalogue ? topology_load(error) : NULL;
     g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
     bool fine = topology;
@@ -146,6 +159,8 @@ static size_t check_plan(const struct plan *plan, struct error *error)
         fine = cases && check_sources(groups->pdata[i], checked, error);
     }
     topology_free(topology);
+    if (fine)
+        use_builds(plan, catalogue);
     return fine ? groups->len : 0;
 }
 

@@ -75,7 +75,7 @@ static bool measure(struct history *history, struct search search, struct error 
     if (given.selection.values[SELECT_PLUGIN])
         return FAIL(error, "--plugin does not go with track: give --build and --artifact");
     g_autoptr(Plan) plan = gate_plan(&given.selection, error);
-    struct shelf shelf = {{given.command, given.artifact}, plan ? plan->timeout : 0, .lock = -1};
+    struct shelf shelf = {{given.command, given.artifact}, plan, .lock = -1};
     if (!plan || !recipe_settle(&shelf.recipe, error))
         return false;
     /* Unless asked, builds last only until the run is complete: the compiler may change. */

@@ -45,7 +45,8 @@ static bool add_cases(struct calibration_row *row, struct live live, struct rule
     rules.threshold = row->threshold;
     g_auto(Comparison) comparison = {.rules = rules};
     live.pairing = &pairing;
-    if (!pairing_of_libraries(&pairing, (const char *[]){base, new}, live.plan, error) ||
+    if (!pairing_of_libraries(&pairing, (const char *[]){base, new}, live.plan, ignore_warning,
+                              error) ||
         !live_compare(&live, &comparison, error))
         return false;
     const struct compared_case *compared;

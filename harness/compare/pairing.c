@@ -13,10 +13,10 @@ const struct catalogue_entry *library_kernel(const struct catalogue *library, co
 }
 
 /* As among the built-in kernels, `threaded` is the library's `auto` on the pool. */
-struct catalogue *library_open(const char *path, double timeout, struct error *error)
+struct catalogue *library_open(const char *path, const struct plan *plan, warning_sink *warn,
+                               struct error *error)
 {
-    struct catalogue *library =
-        catalogue_create(false, (const char *[]){path, NULL}, timeout, error);
+    struct catalogue *library = catalogue_of_plugin(path, plan, warn, error);
     const struct catalogue_entry *automatic = library ? catalogue_find(library, "auto") : NULL;
     if (automatic && !catalogue_find(library, THREADED_KERNEL)) {
         struct catalogue_entry *threaded = g_memdup2(automatic, sizeof *automatic);
@@ -28,12 +28,12 @@ struct catalogue *library_open(const char *path, double timeout, struct error *e
 }
 
 bool pairing_of_libraries(struct pairing *pairing, const char *const paths[SIDES],
-                          const struct plan *plan, struct error *error)
+                          const struct plan *plan, warning_sink *warn, struct error *error)
 {
     pairing->all = g_new(struct catalogue, 1);
     pairing->all->entries = g_ptr_array_new();
     for (int side = BASE; side < SIDES; side++) {
-        struct catalogue *library = library_open(paths[side], plan->timeout, error);
+        struct catalogue *library = library_open(paths[side], plan, warn, error);
         pairing->libraries[side] = library;
         if (!library)
             return error_prefix(error, "%s", side_names[side]);
@@ -61,9 +61,9 @@ static bool check_name(const struct catalogue *catalogue, const char *name, stru
 }
 
 bool pairing_of_kernels(struct pairing *pairing, const char *const names[SIDES], struct plan *plan,
-                        struct error *error)
+                        warning_sink *warn, struct error *error)
 {
-    pairing->all = catalogue_create(true, (const char *const *)plan->plugins, plan->timeout, error);
+    pairing->all = catalogue_create(plan, warn, error);
     for (int side = BASE; side < SIDES; side++) {
         if (!pairing->all || !check_name(pairing->all, names[side], error))
             return false;

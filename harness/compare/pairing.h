@@ -7,7 +7,8 @@
 
 /* The kernels of a build of libskinlab or of a plugin. One that crashes on loading is broken, and
  * gives that fault for every name. */
-struct catalogue *library_open(const char *path, double timeout, struct error *error);
+struct catalogue *library_open(const char *path, const struct plan *plan, warning_sink *warn,
+                               struct error *error);
 bool library_is_broken(const struct catalogue *library);
 /* NULL if it has no such kernel, or is NULL. */
 const struct catalogue_entry *library_kernel(const struct catalogue *library, const char *name);
@@ -22,10 +23,10 @@ struct pairing {
 
 /* Kernels of the same name are paired. */
 bool pairing_of_libraries(struct pairing *pairing, const char *const paths[SIDES],
-                          const struct plan *plan, struct error *error);
+                          const struct plan *plan, warning_sink *warn, struct error *error);
 /* Built-in kernels, or those of the plan's plugins. Drops the plan's own choice of kernels. */
 bool pairing_of_kernels(struct pairing *pairing, const char *const names[SIDES], struct plan *plan,
-                        struct error *error);
+                        warning_sink *warn, struct error *error);
 void pairing_clear(struct pairing *pairing);
 typedef struct pairing Pairing;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pairing, pairing_clear)

@@ -441,6 +441,23 @@ void case_count(struct bound_case *bound, size_t frames, const struct counters *
     result->cycles = counting.totals[COUNTER_CYCLES] / (double)frames;
     result->instructions = counting.totals[COUNTER_INSTRUCTIONS] / (double)frames;
     result->cache_misses = counting.totals[COUNTER_CACHE_MISSES] / (double)frames;
+    result->branch_misses = counting.totals[COUNTER_BRANCH_MISSES] / (double)frames;
+}
+
+void case_watch(struct bound_case *bound, step_watcher *watcher)
+{
+    bound->frames.watcher = watcher;
+}
+
+void case_rehearse(struct bound_case *bound, uint64_t first, size_t count)
+{
+    struct frames *frames = &bound->frames;
+    size_t posed = MIN(count, frames->data->posed_frames);
+    frames_pose(frames, first, posed);
+    frames_enter(frames, "pose or skin", 0); /* a profiler may take any time */
+    for (size_t i = 0; i < count; i++)
+        frames_run(frames, i % posed, false);
+    frames_leave(frames);
 }
 
 /* Arrays are mostly in the order of vertices or instances, so each worker gets a slice of each. */

@@ -3,7 +3,7 @@
 #ifndef HARNESS_MEASURE_CASE_H
 #define HARNESS_MEASURE_CASE_H
 
-#include "harness/measure/job_data.h"
+#include "harness/measure/frames.h"
 #include "harness/platform/counters.h"
 #include "harness/results/results.h"
 
@@ -46,9 +46,16 @@ struct sample {
  * each one wrote. Making poses, checking, and evicting for a cold cache are not timed. */
 struct sample case_time(struct bound_case *bound, size_t frames);
 
-/* The same frames, counted: sets the cycles, instructions and cache misses of `result`. */
+/* The same frames, counted: sets the cycles, instructions and misses of `result`. */
 void case_count(struct bound_case *bound, size_t frames, const struct counters *counters,
                 struct result_case *result);
+
+/* For profilers. From now on each worker calls `watcher`, unless NULL, as it starts a step. */
+void case_watch(struct bound_case *bound, step_watcher *watcher);
+
+/* For profilers: runs that many frames and nothing else, neither timed nor checked. They go round
+ * a few poses, which are the same whenever `first` is. */
+void case_rehearse(struct bound_case *bound, uint64_t first, size_t frames);
 
 /* After timing: marks the result wrong if a timed frame was. With `again`, also if one more frame
  * is, which is checked in full. */

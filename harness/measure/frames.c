@@ -147,6 +147,12 @@ void frames_leave(struct frames *frames)
     watchdog_blame(NO_SUSPECT, "the harness", 0);
 }
 
+static void announce(const struct frames *frames, enum frame_step step)
+{
+    if (G_UNLIKELY(frames->watcher))
+        frames->watcher(step);
+}
+
 void frames_pose_palette(const struct bound_part *part, const float *pose, void *palette)
 {
     const skinlab_mesh *mesh = &part->part->mesh;
@@ -176,7 +182,9 @@ void frames_skin(const struct frames *frames, const struct bound_part *part, con
     skinlab_output output = outputs_of_instance(&part->part->outputs, instance);
     if (frames->pass == PASS_NONE) {
         output.box = box;
+        announce(frames, STEP_SKIN);
         skinlab_skin(part->bound, palette, vertices.begin, vertices.end, &output, flags);
+        announce(frames, STEP_HARNESS);
         return;
     }
     skinlab_box whole = empty_box, chunk_box = empty_box;
@@ -186,12 +194,17 @@ void frames_skin(const struct frames *frames, const struct bound_part *part, con
         size_t end = MIN(begin + chunk, vertices.end);
         if (frames->pass == PASS_PACK) {
             skinlab_output floats = floats_for(frames, worker, begin, &output);
+            announce(frames, STEP_SKIN);
             skinlab_skin(part->bound, palette, begin, end, &floats, 0);
+            announce(frames, STEP_PASS);
             skinlab_pack(&part->part->mesh, &frames->options, &floats, begin, end, &output, flags);
         } else {
+            announce(frames, STEP_SKIN);
             skinlab_skin(part->bound, palette, begin, end, &output, 0);
+            announce(frames, STEP_PASS);
             skinlab_find_box(&output, begin, end, frames->options.max_isa);
         }
+        announce(frames, STEP_HARNESS);
         skinlab_merge_boxes(&whole, &chunk_box);
     }
     if (box)
@@ -224,7 +237,10 @@ static void skin_instance(struct shift *shift, const struct bound_part *part, si
     skinlab_box *boxes = part->part->boxes, range_box;
     void *palette = palette_at(shift->frames, part, shared ? shift->worker : instance);
     if (!shared || shift->part != part || shift->instance != instance) {
-        frames_pose_palette(part, posed_instance(part->part, shift->slot, instance), palette);
+        const float *pose = posed_instance(part->part, shift->slot, instance);
+        announce(shift->frames, STEP_POSE);
+        frames_pose_palette(part, pose, palette);
+        announce(shift->frames, STEP_HARNESS);
         hand_in_box(shift);
         shift->part = shared ? part : NULL;
         shift->instance = instance;

@@ -20,6 +20,10 @@ struct bound_part {
 /* What follows a kernel that does not do the whole job itself. */
 enum separate_pass { PASS_NONE, PASS_BOX, PASS_PACK };
 
+/* What a worker is doing. STEP_POSE includes morph weights; STEP_PASS is the separate pass. */
+enum frame_step { STEP_HARNESS, STEP_POSE, STEP_SKIN, STEP_PASS, STEP_COUNT };
+typedef void step_watcher(enum frame_step step);
+
 /* The caller fills in the first group and each part's `bound`, and zeroes the rest. */
 struct frames {
     struct job_data *data;
@@ -36,6 +40,7 @@ struct frames {
     size_t workers;
     struct schedule *schedule;
     GMutex boxes_lock;
+    step_watcher *watcher; /* or NULL */
 };
 
 /* Lays out the palettes for up to that many workers. */

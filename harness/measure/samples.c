@@ -108,7 +108,7 @@ void sample_briefly(const struct contender *contender)
 bool sample_rigs(const struct rig *const *rigs, size_t count, double *ns_per_vertex,
                  struct error *error)
 {
-    g_autoptr(Catalogue) catalogue = catalogue_create(true, NULL, 0, error);
+    g_autoptr(Catalogue) catalogue = catalogue_create(NULL, ignore_warning, error);
     struct topology *topology = topology_load(error);
     g_autofree struct job_data **data = g_new0(struct job_data *, count);
     g_autofree struct contender *contenders = g_new0(struct contender, count);

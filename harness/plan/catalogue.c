@@ -2,7 +2,9 @@
 
 #include <dlfcn.h>
 
-#include "support/guard.h"
+#include "harness/plugin/labels.h"
+#include "support/path.h"
+#include "support/text.h"
 #include "support/watchdog.h"
 
 /* Where the descriptor of ABI 1 first ended. Later ones are longer. */
@@ -19,12 +21,14 @@ static const char *intern_valid(const char *text)
     return g_intern_string(valid);
 }
 
-static const skinlab_kernel *const *open_list(const char *plugin, struct error *error)
+/* `plugin` is what the user calls the file. */
+static const skinlab_kernel *const *open_list(const char *file, const char *plugin,
+                                              struct error *error)
 {
-    if (!plugin)
+    if (!file)
         return skinlab_kernels(SKINLAB_ABI_VERSION);
     /* Without a slash, dlopen would search the system's folders instead. */
-    g_autofree char *path = g_strconcat(strchr(plugin, '/') ? "" : "./", plugin, NULL);
+    g_autofree char *path = g_strconcat(strchr(file, '/') ? "" : "./", file, NULL);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         error_set(error, "cannot load the plugin: %s", dlerror());
@@ -44,11 +48,12 @@ static const skinlab_kernel *const *open_list(const char *plugin, struct error *
 
 const skinlab_kernel *catalogue_load(const struct catalogue_entry *entry, struct error *error)
 {
-    const skinlab_kernel *const *kernels = open_list(entry->plugin, error);
+    const skinlab_kernel *const *kernels = open_list(entry->plugin, entry->plugin, error);
     if (!kernels)
         return NULL;
     for (size_t i = 0; kernels[i]; i++)
-        if (i == entry->index && (!entry->plugin || intern_valid(kernels[i]->name) == entry->name))
+        if (i == entry->index &&
+            (!entry->plugin || intern_valid(kernels[i]->name) == entry->own_name))
             return kernels[i];
     error_set(error, "%s changed during the run: it no longer lists %s", entry->plugin,
               entry->name);
@@ -76,6 +81,7 @@ static void add_built_in(struct catalogue *catalogue)
     for (size_t i = 0; kernels[i]; i++) {
         struct catalogue_entry entry = {
             .name = g_intern_string(kernels[i]->name),
+            .own_name = g_intern_string(kernels[i]->name),
             .description = g_intern_string(kernels[i]->description),
             .cpu_features = kernels[i]->cpu_features,
             .method = kernels[i]->method,
@@ -98,11 +104,44 @@ static void add_built_in(struct catalogue *catalogue)
     }
 }
 
+cJSON *catalogue_entry_to_json(const struct catalogue_entry *entry)
+{
+    cJSON *json = cJSON_CreateObject();
+    g_autofree char *mode =
+        g_base64_encode((const guchar *)&entry->float_mode, sizeof entry->float_mode);
+    cJSON_AddStringToObject(json, "name", entry->own_name);
+    cJSON_AddStringToObject(json, "description", entry->description);
+    cJSON_AddNumberToObject(json, "cpu_features", entry->cpu_features);
+    cJSON_AddNumberToObject(json, "method", entry->method);
+    cJSON_AddNumberToObject(json, "unfused", entry->unfused);
+    cJSON_AddStringToObject(json, "float_mode", mode);
+    cJSON_AddStringToObject(json, "plugin", entry->plugin);
+    cJSON_AddNumberToObject(json, "index", (double)entry->index);
+    return json;
+}
+
+struct catalogue_entry catalogue_entry_from_json(const cJSON *json)
+{
+    struct catalogue_entry entry = {
+        .name = member_text(json, "name"),
+        .own_name = member_text(json, "name"),
+        .description = member_text(json, "description"),
+        .cpu_features = (uint32_t)member_number(json, "cpu_features"),
+        .method = (skinlab_method)member_number(json, "method"),
+        .unfused = member_number(json, "unfused") != 0,
+        .plugin = *member_text(json, "plugin") ? member_text(json, "plugin") : NULL,
+        .index = (size_t)member_number(json, "index"),
+    };
+    size_t bytes;
+    g_autofree guchar *mode = g_base64_decode(member_text(json, "float_mode"), &bytes);
+    memcpy(&entry.float_mode, mode, MIN(bytes, sizeof entry.float_mode));
+    return entry;
+}
+
 struct probe {
     struct catalogue *catalogue;
-    const char *plugin;
+    const struct plugin *plugin;
     double timeout;
-    size_t listed;
 };
 
 static const char *descriptor_fault(const skinlab_kernel *kernel)
@@ -121,98 +160,170 @@ static const char *descriptor_fault(const skinlab_kernel *kernel)
 static bool send_descriptors(void *context, struct error *error)
 {
     const struct probe *probe = context;
+    const struct plugin *plugin = probe->plugin;
     watchdog_blame(NO_SUSPECT, "loading", probe->timeout);
-    const skinlab_kernel *const *kernels = open_list(probe->plugin, error);
+    const skinlab_kernel *const *kernels = open_list(plugin->library, plugin->path, error);
     if (!kernels)
         return false;
-    femode_t mode = {0};
-    fegetmode(&mode);
-    g_autofree char *mode_text = g_base64_encode((const guchar *)&mode, sizeof mode);
     for (size_t i = 0; kernels[i]; i++) {
         const char *fault = descriptor_fault(kernels[i]);
         if (fault)
-            return FAIL(error, "%s: descriptor %zu %s", probe->plugin, i + 1, fault);
-        cJSON *message = cJSON_CreateObject();
-        cJSON_AddStringToObject(message, "name", intern_valid(kernels[i]->name));
-        cJSON_AddStringToObject(message, "description", intern_valid(kernels[i]->description));
-        cJSON_AddNumberToObject(message, "cpu_features", kernels[i]->cpu_features);
-        cJSON_AddNumberToObject(message, "method", kernels[i]->method);
-        cJSON_AddStringToObject(message, "float_mode", mode_text);
-        watchdog_send(message);
+            return FAIL(error, "%s: descriptor %zu %s", plugin->path, i + 1, fault);
+        struct catalogue_entry entry = {
+            .own_name = intern_valid(kernels[i]->name),
+            .description = intern_valid(kernels[i]->description),
+            .cpu_features = kernels[i]->cpu_features,
+            .method = kernels[i]->method,
+            .plugin = plugin->library,
+            .index = i,
+        };
+        fegetmode(&entry.float_mode);
+        watchdog_send(catalogue_entry_to_json(&entry));
     }
-    return kernels[0] || FAIL(error, "%s lists no kernel", probe->plugin);
+    return kernels[0] || FAIL(error, "%s lists no kernel", plugin->path);
 }
 
 static void receive_descriptor(void *context, const cJSON *message)
 {
     struct probe *probe = context;
-    struct catalogue_entry entry = {
-        .name = intern_valid(cJSON_GetStringValue(cJSON_GetObjectItem(message, "name"))),
-        .description =
-            intern_valid(cJSON_GetStringValue(cJSON_GetObjectItem(message, "description"))),
-        .cpu_features =
-            (uint32_t)cJSON_GetNumberValue(cJSON_GetObjectItem(message, "cpu_features")),
-        .method = (skinlab_method)cJSON_GetNumberValue(cJSON_GetObjectItem(message, "method")),
-        .plugin = probe->plugin,
-        .index = probe->listed++,
-    };
-    size_t bytes;
-    g_autofree guchar *mode =
-        g_base64_decode(cJSON_GetStringValue(cJSON_GetObjectItem(message, "float_mode")), &bytes);
-    memcpy(&entry.float_mode, mode, MIN(bytes, sizeof entry.float_mode));
+    struct catalogue_entry entry = catalogue_entry_from_json(message);
+    entry.origin = *probe->plugin;
     add_entry(probe->catalogue, entry);
 }
 
-static bool add_plugin(struct catalogue *catalogue, const char *plugin, double timeout,
+static bool add_plugin(struct catalogue *catalogue, const struct plugin *plugin, double timeout,
                        struct error *error)
 {
-    if (!guard_input(plugin, error))
-        return false;
     guint before = catalogue->entries->len;
-    struct probe probe = {catalogue, g_intern_string(plugin), timeout, 0};
+    struct probe probe = {catalogue, plugin, timeout};
     struct child_task job = {send_descriptors, receive_descriptor, NULL, &probe};
     int suspect;
     enum child_end end = watchdog_run(&job, &suspect, error);
     if (end != CHILD_CRASHED && end != CHILD_HUNG)
         return end == CHILD_FINISHED;
     g_ptr_array_set_size(catalogue->entries, (int)before);
-    g_autofree char *name = g_path_get_basename(plugin);
     add_entry(catalogue,
-              (struct catalogue_entry){.name = intern_valid(name),
+              (struct catalogue_entry){.name = plugin->file,
+                                       .own_name = plugin->file,
                                        .description = intern_valid(error->message),
-                                       .plugin = probe.plugin,
+                                       .plugin = plugin->library,
+                                       .origin = *plugin,
                                        .broken = end == CHILD_HUNG ? STATUS_HUNG : STATUS_CRASHED});
     return true;
 }
 
-static bool check_names(const struct catalogue *catalogue, struct error *error)
+/* Of all the plugins that have a kernel of this one's name. */
+static const char *label_of(const struct catalogue *catalogue, const struct catalogue_entry *entry)
+{
+    g_autoptr(GPtrArray) rivals = g_ptr_array_new();
+    for (guint i = 0; i < catalogue->entries->len; i++) {
+        struct catalogue_entry *other = catalogue->entries->pdata[i];
+        if (other->plugin && other->own_name == entry->own_name)
+            g_ptr_array_add(rivals, &other->origin);
+    }
+    return plugin_label(&entry->origin, rivals);
+}
+
+static bool name_kernels(const struct catalogue *catalogue, struct error *error)
 {
     for (guint i = 0; i < catalogue->entries->len; i++) {
-        const struct catalogue_entry *entry = catalogue->entries->pdata[i];
+        struct catalogue_entry *entry = catalogue->entries->pdata[i];
+        const char *label = entry->plugin ? label_of(catalogue, entry) : "";
+        if (*label)
+            entry->name = phrase("%s@%s", entry->own_name, label);
         const struct catalogue_entry *first = catalogue_find(catalogue, entry->name);
         if (first != entry)
-            return FAIL(error,
-                        "%s: the kernel name '%s' is already taken by %s. Rename it; or, "
-                        "for two builds of one kernel, use `skinlab compare`",
-                        entry->plugin, entry->name,
-                        first->plugin ? first->plugin : "a built-in kernel");
+            return FAIL(error, "%s: the kernel name '%s' is already taken by %s: rename it",
+                        entry->origin.path, entry->name,
+                        first->plugin ? first->origin.path : "a built-in kernel");
     }
     return true;
 }
 
-struct catalogue *catalogue_create(bool built_in, const char *const *plugins, double timeout,
-                                   struct error *error)
+static bool is_given_again(const char *const *paths)
 {
-    g_autoptr(Catalogue) catalogue = g_new(struct catalogue, 1);
+    for (const char *const *later = paths + 1; *later; later++)
+        if (path_same_file(*paths, *later))
+            return true;
+    return false;
+}
+
+struct catalogue *catalogue_empty(void)
+{
+    struct catalogue *catalogue = g_new(struct catalogue, 1);
     catalogue->entries = g_ptr_array_new_with_free_func(g_free);
+    return catalogue;
+}
+
+static struct catalogue *create(bool built_in, const char *const *paths, const struct plan *plan,
+                                warning_sink *warn, struct error *error)
+{
+    g_autoptr(Catalogue) catalogue = catalogue_empty();
     if (built_in)
         add_built_in(catalogue);
-    for (; plugins && *plugins; plugins++) {
-        bool given_again = g_strv_contains(plugins + 1, *plugins);
-        if (!given_again && !add_plugin(catalogue, *plugins, timeout, error))
+    g_autoptr(GArray) plugins = g_array_new(FALSE, FALSE, sizeof(struct plugin));
+    for (; paths && *paths; paths++)
+        if (!is_given_again(paths) &&
+            !plugin_open(*paths, (struct toolchains){plan->compilers, plan->flag_sets}, warn,
+                         plugins, error))
             return NULL;
+    for (guint i = 0; i < plugins->len; i++)
+        if (!add_plugin(catalogue, &g_array_index(plugins, struct plugin, i), plan->timeout, error))
+            return NULL;
+    return name_kernels(catalogue, error) ? g_steal_pointer(&catalogue) : NULL;
+}
+
+struct catalogue *catalogue_create(const struct plan *plan, warning_sink *warn, struct error *error)
+{
+    const char *const *paths = plan ? (const char *const *)plan->plugins : NULL;
+    bool compiles = false;
+    for (size_t i = 0; paths && paths[i]; i++)
+        compiles |= plugin_is_source(paths[i]);
+    if (!plan || compiles || !(plan->compilers || plan->flag_sets))
+        return create(true, paths, plan, warn, error);
+    error_set(error, "--cc and --cflags go with a source, as in --plugin mine.c");
+    return NULL;
+}
+
+struct catalogue *catalogue_of_plugin(const char *path, const struct plan *plan, warning_sink *warn,
+                                      struct error *error)
+{
+    return create(false, (const char *[]){path, NULL}, plan, warn, error);
+}
+
+cJSON *catalogue_plugins_json(const struct catalogue *catalogue)
+{
+    cJSON *list = cJSON_CreateArray(), *kernels = NULL;
+    for (guint i = 0; i < catalogue->entries->len; i++) {
+        const struct catalogue_entry *entry = catalogue->entries->pdata[i];
+        if (entry->plugin && entry->index == 0) {
+            cJSON *json = plugin_to_json(&entry->origin);
+            cJSON_AddItemToArray(list, json);
+            kernels = cJSON_AddArrayToObject(json, "kernels");
+        }
+        if (entry->plugin)
+            cJSON_AddItemToArray(kernels, cJSON_CreateString(entry->name));
     }
-    return check_names(catalogue, error) ? g_steal_pointer(&catalogue) : NULL;
+    return list;
+}
+
+bool catalogue_check_plugins(const struct catalogue *catalogue, const cJSON *recorded,
+                             struct error *error)
+{
+    if (!recorded)
+        return true;
+    g_autoptr(cJSON) present = catalogue_plugins_json(catalogue);
+    const cJSON *then = recorded->child, *now = present->child;
+    while (then && now && cJSON_Compare(then, now, true)) {
+        then = then->next;
+        now = now->next;
+    }
+    if (!then && !now)
+        return true;
+    const char *file = member_text(now ? now : then, "file");
+    if (then && now && member_text(then, "hash") != member_text(now, "hash"))
+        return FAIL(error, "the plugin %s has changed", file);
+    return FAIL(error, "a header or a compiler of the plugin %s has changed", file);
 }
 
 void catalogue_free(struct catalogue *catalogue)

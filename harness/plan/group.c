@@ -121,6 +121,13 @@ GPtrArray *plan_groups(const struct plan *plan, struct error *error)
     return g_steal_pointer(&groups);
 }
 
+/* NAME stands for every NAME@VARIANT. */
+static bool matches(const char *pattern, const struct catalogue_entry *entry)
+{
+    return fnmatch(pattern, entry->name, 0) == 0 ||
+           (entry->plugin && !entry->threaded && fnmatch(pattern, entry->own_name, 0) == 0);
+}
+
 static bool match_kernels(const struct catalogue *catalogue, const char *pattern,
                           GPtrArray *kernels, struct error *error)
 {
@@ -131,7 +138,7 @@ static bool match_kernels(const struct catalogue *catalogue, const char *pattern
         struct catalogue_entry *entry = catalogue->entries->pdata[i];
         g_string_append_printf(valid, "%s%s", i ? ", " : "", entry->name);
         /* Any pattern may have meant a kernel of a plugin that did not load. */
-        if (entry->broken || (exact ? entry == exact : fnmatch(pattern, entry->name, 0) == 0)) {
+        if (entry->broken || (exact ? entry == exact : matches(pattern, entry))) {
             g_ptr_array_add(kernels, entry);
             matched = true;
         }

@@ -3,6 +3,7 @@
 #include "datasets/dataset.h"
 #include "datasets/spec.h"
 #include "harness/plan/presets.h"
+#include "harness/plugin/toolchains.h"
 #include "support/flag.h"
 #include "support/json_file.h"
 
@@ -33,6 +34,8 @@ void plan_free(struct plan *plan)
         return;
     g_ptr_array_unref(plan->sweeps);
     g_strfreev(plan->plugins);
+    g_strfreev(plan->compilers);
+    g_strfreev(plan->flag_sets);
     g_free(plan);
 }
 
@@ -62,6 +65,8 @@ struct plan *plan_copy(const struct plan *plan)
 {
     struct plan *copy = g_memdup2(plan, sizeof *plan);
     copy->plugins = g_strdupv(plan->plugins);
+    copy->compilers = g_strdupv(plan->compilers);
+    copy->flag_sets = g_strdupv(plan->flag_sets);
     copy->sweeps = g_ptr_array_new_with_free_func(sweep_free);
     for (guint i = 0; i < plan->sweeps->len; i++)
         add_sweep(copy, plan->sweeps->pdata[i]);
@@ -89,6 +94,9 @@ bool plan_override(struct plan *plan, const struct selection *selection, struct 
     for (guint i = 0; i < plan->sweeps->len; i++)
         override_sweep(plan->sweeps->pdata[i], selection);
     replace_list(&plan->plugins, selection->values[SELECT_PLUGIN]);
+    g_auto(GStrv) compilers = selection_list(selection, SELECT_CC);
+    replace_list(&plan->compilers, *compilers ? compilers : NULL);
+    replace_list(&plan->flag_sets, selection->values[SELECT_CFLAGS]);
     const char *repetitions = last_value(selection, SELECT_REPETITIONS);
     return (!repetitions || flag_count("repetitions", repetitions, 1, MOST_REPETITIONS,
                                        &plan->repetitions, error)) &&
@@ -289,6 +297,8 @@ cJSON *plan_to_json(const struct plan *plan)
     cJSON *json = cJSON_CreateObject();
     cJSON_AddNumberToObject(json, "format", PLAN_FORMAT);
     add_list(json, SELECT_PLUGIN, plan->plugins);
+    add_list(json, SELECT_CC, plan->compilers);
+    add_list(json, SELECT_CFLAGS, plan->flag_sets);
     cJSON_AddNumberToObject(json, "tolerance", plan->tolerance);
     if (plan->direction_tolerance)
         cJSON_AddNumberToObject(json, "direction_tolerance", plan->direction_tolerance);
@@ -336,6 +346,7 @@ static void map_list(char **paths, char *(*map)(const char *path, void *context)
 void plan_map_paths(struct plan *plan, char *(*map)(const char *path, void *context), void *context)
 {
     map_list(plan->plugins, map, context);
+    toolchains_map_paths((struct toolchains){plan->compilers, plan->flag_sets}, map, context);
     for (guint i = 0; i < plan->sweeps->len; i++) {
         const struct selection *sweep = plan->sweeps->pdata[i];
         for (char **spec = sweep->values[SELECT_DATASET]; *spec; spec++)

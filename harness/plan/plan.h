@@ -13,6 +13,7 @@
 struct plan {
     GPtrArray *sweeps; /* of struct selection, with only the flags before SELECT_PLUGIN */
     char **plugins;    /* never NULL */
+    char **compilers, **flag_sets; /* for those that are sources; NULL for the default */
     double tolerance;
     double direction_tolerance; /* 0 to follow from `tolerance` */
     size_t repetitions;
@@ -32,7 +33,7 @@ struct plan *plan_from_json(const cJSON *json, const char *folder, struct error 
 cJSON *plan_to_json(const struct plan *plan);
 
 /* Replaces the path of each plugin, rig folder, model file and file of clips, also inside `tile:`,
- * by what `map` returns, from g_malloc. */
+ * by what `map` returns, from g_malloc. So too a compiler's path, and the paths among its flags. */
 void plan_map_paths(struct plan *plan, char *(*map)(const char *path, void *context),
                     void *context);
 

@@ -15,6 +15,8 @@ enum selection_flag {
     SELECT_THREADS = SELECT_AXES + AXIS_COUNT,
     /* One for the whole plan. */
     SELECT_PLUGIN,
+    SELECT_CC,
+    SELECT_CFLAGS,
     SELECT_TOLERANCE,
     SELECT_DIRECTION_TOLERANCE,
     SELECT_REPETITIONS,

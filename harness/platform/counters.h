@@ -4,10 +4,13 @@
 
 #include "support/pool.h"
 
-enum { COUNTER_CYCLES, COUNTER_INSTRUCTIONS, COUNTER_CACHE_MISSES, COUNTER_KINDS };
-
-/* "cycles", "instructions", "cache_misses" */
-extern const char *const counter_names[COUNTER_KINDS];
+enum {
+    COUNTER_CYCLES,
+    COUNTER_INSTRUCTIONS,
+    COUNTER_CACHE_MISSES,
+    COUNTER_BRANCH_MISSES,
+    COUNTER_KINDS
+};
 
 /* As perf_event_open takes them. Tests put in software events, which virtual machines have too. */
 extern struct counter_event {

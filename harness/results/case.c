@@ -21,7 +21,7 @@ struct result_case *result_case_create(const struct case_keys *keys)
     result.bytes_read = result.bytes_written = result.flops = result.working_set = NAN;
     result.errors[0] = result.errors[1] = result.errors[2] = NAN;
     result.limit_fraction = result.floor_ns_per_vertex = NAN;
-    result.cycles = result.instructions = result.cache_misses = NAN;
+    result.cycles = result.instructions = result.cache_misses = result.branch_misses = NAN;
     return g_memdup2(&result, sizeof result);
 }
 

@@ -47,6 +47,7 @@ const struct field median_fields[] = {
     {MEMBER(cycles, FIELD_FIGURE)},
     {MEMBER(instructions, FIELD_FIGURE)},
     {MEMBER(cache_misses, FIELD_FIGURE)},
+    {MEMBER(branch_misses, FIELD_FIGURE)},
     {0},
 };
 

@@ -50,7 +50,7 @@ struct result_case {
     double
         limit_fraction; /* the least time that this kernel's bytes and flops allow, over its time */
     double floor_ns_per_vertex; /* for any kernel: to read and write each vertex once */
-    double cycles, instructions, cache_misses;
+    double cycles, instructions, cache_misses, branch_misses;
 };
 
 struct results {

@@ -53,6 +53,7 @@ static bool start_results(struct run *run, struct error *error)
 {
     g_autoptr(Results) fresh = results_of_this_machine(run->sweep.topology, run->label);
     results_set_info(fresh, "selection", plan_record(run->plan));
+    results_set_info(fresh, "plugins", catalogue_plugins_json(run->sweep.catalogue));
     if (!run->results) {
         run->results = g_steal_pointer(&fresh);
         return true;
@@ -63,7 +64,10 @@ static bool start_results(struct run *run, struct error *error)
         g_strcmp0(run->shard, cJSON_GetStringValue(results_info(run->results, "shard"))) == 0;
     if (!same_plan)
         error_set(error, "it holds another selection; give the same one, or none");
-    return (same_plan && results_merge(run->results, g_steal_pointer(&fresh), error) &&
+    return (same_plan &&
+            catalogue_check_plugins(run->sweep.catalogue, results_info(run->results, "plugins"),
+                                    error) &&
+            results_merge(run->results, g_steal_pointer(&fresh), error) &&
             sweep_check_datasets(&run->sweep, run->results, error)) ||
            error_prefix(error, "cannot resume %s", run->file.unfinished);
 }

@@ -63,8 +63,7 @@ bool sweep_open(struct sweep *sweep, struct error *error)
     sweep->topology = groups ? topology_load(error) : NULL;
     if (!sweep->topology)
         return false;
-    sweep->catalogue =
-        catalogue_create(true, (const char *const *)plan->plugins, plan->timeout, error);
+    sweep->catalogue = catalogue_create(plan, sweep->warn, error);
     if (!sweep->catalogue)
         return false;
     g_autoptr(GHashTable) datasets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -37,18 +36,6 @@ const char *short_digest(const char *text)
 const char *recipe_digest(const struct recipe *recipe, const char *salt)
 {
     return short_digest(phrase("%s\n%s\n%s", recipe->command, recipe->artifact, salt));
-}
-
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
-{
-    remove(path);
-    return 0;
-}
-
-void remove_folder(const char *folder)
-{
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
 /* In a group of its own, so that an interrupt can end the compilers too. */

@@ -29,7 +29,4 @@ enum build_end {
 enum build_end build_commit(const struct recipe *recipe, const char *hash, const char *folder,
                             GString *log, struct error *error);
 
-/* With all that it holds. */
-void remove_folder(const char *folder);
-
 #endif

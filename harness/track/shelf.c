@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "harness/compare/pairing.h"
+#include "support/scratch.h"
 #include "support/text.h"
 #include "support/watchdog.h"
 
@@ -126,8 +127,8 @@ const struct built *shelf_take(struct shelf *shelf, const char *hash, struct err
         return NULL;
     struct built built = {.digest = g_intern_string(note)};
     if (*note == '+')
-        built.library =
-            library_open(phrase("%s/%s", tree, shelf->recipe.artifact), shelf->timeout, error);
+        built.library = library_open(phrase("%s/%s", tree, shelf->recipe.artifact), shelf->plan,
+                                     ignore_warning, error);
     if (!built.library && watchdog_interrupted())
         return NULL;
     if (!built.library)

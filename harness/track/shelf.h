@@ -14,14 +14,14 @@ struct built {
 
 struct shelf {
     struct recipe recipe;
-    double timeout; /* for loading a library */
+    const struct plan *plan; /* for loading a library */
     char *folder;
     int lock;
     GHashTable *builds; /* struct built, by hash */
 };
 
 /* Takes a folder below `parent` that depends on the recipe and `key`, so that the same command
- * finds its builds again. Waits while another run has it. Set the recipe and the timeout first. */
+ * finds its builds again. Waits while another run has it. Set the recipe and the plan first. */
 bool shelf_open(struct shelf *shelf, const char *parent, const char *key, struct error *error);
 void shelf_close(struct shelf *shelf, bool keep_builds);
 

@@ -159,7 +159,7 @@ static struct catalogue *list_kernels(struct walk *walk, struct error *error)
 {
     struct tracker *tracker = walk->tracker;
     struct history *history = tracker->history;
-    g_autoptr(Catalogue) all = catalogue_create(false, NULL, 0, error);
+    g_autoptr(Catalogue) all = catalogue_empty();
     bool seen = false;
     for (guint i = 0; i < history->timelines->len; i++) {
         const struct timeline *timeline = history->timelines->pdata[i];

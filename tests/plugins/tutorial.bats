@@ -1,0 +1,27 @@
+#!/usr/bin/env bats
+# Runs each command of docs/tutorial.md, where the page says to.
+
+load ../helpers
+
+# The page's commands, on a small mesh and with fewer samples.
+skinlab() {
+    local shorter=(--dataset humanoid:vertices=2k)
+    case $1 in
+    run | explain) shorter+=(--no-limits --repetitions 5 --min-time 0.001) ;;
+    budget) shorter+=(--percentile 50 --traffic 64KiB) ;;
+    esac
+    command skinlab "$@" "${shorter[@]}"
+}
+
+@test "every command of the tutorial works" {
+    cp "$SOURCE_DIR"/examples/tutorial/* .
+    sed -e :a -e '/\\$/{N;s/\\\n *//;ba}' "$SOURCE_DIR/docs/tutorial.md" | sed -n 's/^    \$ \(skinlab .*\)/\1/p' >commands
+    [ "$(cut -d' ' -f2 commands | sort -u | xargs)" = "budget compare explain run verify" ]
+    while read -r line; do
+        echo "$line"
+        eval "$line" </dev/null >>printed
+    done <commands
+    for words in 'plain@gcc-O3-march=native' 'The hot loop of plain' faster 'characters fit'; do
+        contains "$(cat printed)" "$words"
+    done
+}
