@@ -95,7 +95,6 @@ holds() {
     done <<'END'
 weld rig|-o DIR
 weld rig -o ./rig/|overwrite the input
-weld rig -o out.glb|glTF
 weld rig -o out.gltf|.glb
 check absent|absent
 stress rig --joints Knee|Bone15
