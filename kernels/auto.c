@@ -1,48 +1,35 @@
 /* `auto` and `dq-auto`: the widest blocks that the CPU has, each window laid out in the way that
- * costs least; on a CPU with none, the top of the ladder that it reaches. */
+ * costs least. */
 #include "blocks/layout.h"
 #include "list.h"
-#include "passes.h"
 
-#if defined(__x86_64__)
-extern const struct block_isa skinlab_block_avx512_isa, skinlab_block_avx2_isa;
-static const struct block_isa *const widest_first[] = {&skinlab_block_avx512_isa,
-                                                       &skinlab_block_avx2_isa};
-#define PER_VERTEX_VECTORS skinlab_sse_kernel
-#define HAS_BLOCKS 1
-#elif defined(__aarch64__)
-extern const struct block_isa skinlab_block_neon_isa;
-static const struct block_isa *const widest_first[] = {&skinlab_block_neon_isa};
-#define PER_VERTEX_VECTORS skinlab_neon_kernel
-#define HAS_BLOCKS 1
-#else
-#define PER_VERTEX_VECTORS skinlab_padded_kernel
-#define HAS_BLOCKS 0
-#endif
+#define DECLARE_ISA(id) extern const struct block_isa skinlab_##id##_isa;
+#define LIST_ISA(id) &skinlab_##id##_isa,
+DECLARE_ISA(block_scalar)
+BLOCK_KERNELS(DECLARE_ISA)
 
-static bool runs(const skinlab_kernel *kernel, const skinlab_options *options)
+const struct block_isa *skinlab_widest_blocks(skinlab_isa max_isa)
 {
-    return !(kernel->cpu_features & ~skinlab_cpu_features(options->max_isa));
+    static const struct block_isa *const isas[] = {LIST_ISA(block_scalar) BLOCK_KERNELS(LIST_ISA)};
+    uint32_t features = skinlab_cpu_features(max_isa);
+    size_t widest = sizeof isas / sizeof(struct block_isa *) - 1;
+    while (widest > 0 && isas[widest]->kernel->cpu_features & ~features)
+        widest--;
+    return isas[widest];
 }
 
-static skinlab_status bind_best(enum block_style style, const skinlab_kernel *fallback,
+static skinlab_status bind_best(enum block_style style, const skinlab_kernel *scalar,
                                 const skinlab_mesh *mesh, const skinlab_options *options,
                                 skinlab_bound **bound, skinlab_message *message)
 {
-    if (mesh->morph_count || options->bounds || options->uv_size || options->directions)
-        return skinlab_stepwise_bind(style == BLOCKS_QUATERNIONS ? &skinlab_dq_kernel : fallback,
-                                     mesh, options, bound, message);
-#if HAS_BLOCKS
-    for (size_t i = 0; i < sizeof widest_first / sizeof(struct block_isa *); i++)
-        if (runs(widest_first[i]->kernel, options))
-            return skinlab_blocks_bind(widest_first[i], style, mesh, options, bound, message);
-#else
-    (void)style;
-#endif
-    skinlab_status status = fallback->bind(mesh, options, bound, message);
+    const struct block_isa *isa = skinlab_widest_blocks(options->max_isa);
+    if (isa->specialised || !is_floats(format_of(options)) || options->bounds || mesh->morph_count)
+        return skinlab_blocks_bind(isa, style, mesh, options, bound, message);
+    /* Without vectors, a vertex at a time is twice as fast, for the jobs that the ladder does. */
+    skinlab_status status = scalar->bind(mesh, options, bound, message);
     if (status == SKINLAB_OK) {
-        (*bound)->kernel = fallback;
-        (*bound)->choice = fallback->name;
+        (*bound)->kernel = scalar;
+        (*bound)->choice = scalar->name;
     }
     return status;
 }
@@ -50,9 +37,7 @@ static skinlab_status bind_best(enum block_style style, const skinlab_kernel *fa
 static skinlab_status bind_linear(const skinlab_mesh *mesh, const skinlab_options *options,
                                   skinlab_bound **bound, skinlab_message *message)
 {
-    const skinlab_kernel *fallback =
-        runs(&PER_VERTEX_VECTORS, options) ? &PER_VERTEX_VECTORS : &skinlab_padded_kernel;
-    return bind_best(BLOCKS_TUNED, fallback, mesh, options, bound, message);
+    return bind_best(BLOCKS_TUNED, &skinlab_padded_kernel, mesh, options, bound, message);
 }
 
 static skinlab_status bind_quaternions(const skinlab_mesh *mesh, const skinlab_options *options,

@@ -33,29 +33,43 @@ void *skinlab_allocate(const skinlab_allocator *allocator, size_t count, size_t 
     return allocator->allocate(allocator->context, bytes, CACHE_LINE);
 }
 
-void *skinlab_bound_allocate(struct bound *bound, size_t count, size_t size)
+void *skinlab_pool_allocate(struct pool *pool, size_t count, size_t size)
 {
     struct allocation *allocation = NULL;
-    if (!bound->out_of_memory && product_fits(count, size))
-        allocation = skinlab_allocate(&bound->allocator, CACHE_LINE + count * size, 1);
+    if (!pool->out_of_memory && product_fits(count, size))
+        allocation = skinlab_allocate(&pool->allocator, CACHE_LINE + count * size, 1);
     if (!allocation) {
-        bound->out_of_memory = true;
+        pool->out_of_memory = true;
         return NULL;
     }
-    allocation->next = bound->allocations;
-    bound->allocations = allocation;
-    bound->head.bytes += CACHE_LINE + round_up(count * size, CACHE_LINE);
-    bound->head.bytes_read += count * size;
+    allocation->next = pool->allocations;
+    pool->allocations = allocation;
+    pool->bytes += CACHE_LINE + round_up(count * size, CACHE_LINE);
     return (char *)allocation + CACHE_LINE;
+}
+
+void skinlab_pool_release(struct pool pool)
+{
+    for (struct allocation *at = pool.allocations, *next; at; at = next) {
+        next = at->next;
+        pool.allocator.release(pool.allocator.context, at);
+    }
+}
+
+void *skinlab_bound_allocate(struct bound *bound, size_t count, size_t size)
+{
+    bound->head.bytes_read += count * size;
+    return skinlab_pool_allocate(&bound->pool, count, size);
 }
 
 void *skinlab_bound_create(size_t size, const skinlab_mesh *mesh, const skinlab_options *options)
 {
-    struct bound *bound = skinlab_allocate(&options->allocator, 1, size);
+    struct pool pool = {.allocator = options->allocator};
+    struct bound *bound = skinlab_pool_allocate(&pool, 1, size);
     if (!bound)
         return NULL;
     memset(bound, 0, size);
-    bound->allocator = options->allocator;
+    bound->pool = pool;
     bound->vertex_count = mesh->vertex_count;
     bound->joint_count = mesh->joint_count;
     bound->attributes = options->outputs + 1;
@@ -66,7 +80,6 @@ void *skinlab_bound_create(size_t size, const skinlab_mesh *mesh, const skinlab_
     size_t matrix_bytes = mesh->joint_count * MATRIX_FLOATS * sizeof(float);
     bound->head = (skinlab_bound){
         .size = sizeof bound->head,
-        .bytes = round_up(size, CACHE_LINE),
         .palette_size = bound->inverse_transpose ? 2 * matrix_bytes : matrix_bytes,
         .palette_alignment = CACHE_LINE,
         .granule = 1,
@@ -83,7 +96,8 @@ void *skinlab_bound_create(size_t size, const skinlab_mesh *mesh, const skinlab_
 skinlab_status skinlab_bound_finish(struct bound *bound, skinlab_bound **result,
                                     skinlab_message *message)
 {
-    if (bound && !bound->out_of_memory) {
+    if (bound && !bound->pool.out_of_memory) {
+        bound->head.bytes = bound->pool.bytes;
         *result = &bound->head;
         return SKINLAB_OK;
     }
@@ -94,11 +108,5 @@ skinlab_status skinlab_bound_finish(struct bound *bound, skinlab_bound **result,
 
 void skinlab_bound_release(skinlab_bound *head)
 {
-    struct bound *bound = (struct bound *)head;
-    skinlab_allocator allocator = bound->allocator;
-    for (struct allocation *at = bound->allocations, *next; at; at = next) {
-        next = at->next;
-        allocator.release(allocator.context, at);
-    }
-    allocator.release(allocator.context, bound);
+    skinlab_pool_release(((struct bound *)head)->pool);
 }

@@ -3,21 +3,11 @@
 #ifndef SKINLAB_BOUND_H
 #define SKINLAB_BOUND_H
 
+#include "compiler.h"
 #include "skinlab.h"
 
 #include <math.h>
 #include <stdbool.h>
-
-/* For helpers and loops whose constants must fold, so that each caller gets its own code. In a
- * debug or sanitizer build that would only take minutes to compile. */
-#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16") for
-#else
-#define INLINE static inline
-#define UNROLLED for
-#endif
-#define UNUSED __attribute__((unused))
 
 #define CAN_EVERY_RULE                                                                             \
     (SKINLAB_CAN_NORMALS | SKINLAB_CAN_TANGENTS | SKINLAB_CAN_RAW_NORMALS |                        \
@@ -29,11 +19,21 @@
 enum { POSITION, NORMAL, TANGENT, MOST_ATTRIBUTES };
 enum { CACHE_LINE = 64, XYZ_BYTES = 12, MATRIX_FLOATS = 16, DUAL_QUATERNION_FLOATS = 8 };
 
-struct bound {
-    skinlab_bound head;
+/* Allocations that are released together. After one has failed, all later ones do. */
+struct pool {
     skinlab_allocator allocator;
     struct allocation *allocations;
+    size_t bytes;
     bool out_of_memory;
+};
+
+/* Memory on a cache line, or NULL. */
+void *skinlab_pool_allocate(struct pool *pool, size_t count, size_t size);
+void skinlab_pool_release(struct pool pool);
+
+struct bound {
+    skinlab_bound head;
+    struct pool pool;
 
     size_t vertex_count;
     size_t joint_count;
@@ -58,19 +58,13 @@ skinlab_status skinlab_bound_finish(struct bound *bound, skinlab_bound **result,
 
 void skinlab_bound_release(skinlab_bound *head);
 
-/* Memory on a cache line for bind's own use, or NULL. It goes back to allocator->release. */
+/* Memory on a cache line that belongs to no pool, or NULL. It goes back to allocator->release. */
 void *skinlab_allocate(const skinlab_allocator *allocator, size_t count, size_t size);
 
-/* On MinGW, plain `printf` means Microsoft's, which is not the one that C11 code gets. */
-#if defined(__MINGW32__) && !defined(__clang__)
-#define PRINTF_STYLE gnu_printf
-#else
-#define PRINTF_STYLE printf
-#endif
-
 /* Writes the message and returns `status`. */
-__attribute__((format(PRINTF_STYLE, 3, 4))) skinlab_status
-skinlab_refuse(skinlab_status status, skinlab_message *message, const char *format, ...);
+PRINTF_LIKE(3, 4)
+skinlab_status skinlab_refuse(skinlab_status status, skinlab_message *message, const char *format,
+                              ...);
 
 INLINE size_t smaller(size_t a, size_t b)
 {
@@ -117,6 +111,18 @@ INLINE const float *mesh_attribute(const skinlab_mesh *mesh, unsigned attribute,
                     : attribute == NORMAL ? mesh->normal_stride
                                           : mesh->tangent_stride;
     return first + vertex * (stride / sizeof(float));
+}
+
+/* 1 or -1. */
+INLINE float mesh_tangent_sign(const skinlab_mesh *mesh, size_t vertex)
+{
+    size_t at = vertex * (mesh->tangent_sign_stride / sizeof(float));
+    return mesh->tangent_signs && mesh->tangent_signs[at] < 0 ? -1.0f : 1.0f;
+}
+
+INLINE const char *mesh_uv(const skinlab_mesh *mesh, size_t vertex)
+{
+    return (const char *)mesh->uvs + vertex * mesh->uv_stride;
 }
 
 /* Of the morph targets, or NULL. */

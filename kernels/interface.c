@@ -1,6 +1,5 @@
 /* The calls of skinlab.h that stand between a caller and any kernel, built in or not. */
-#include "bound.h"
-#include "passes.h"
+#include "blocks/layout.h"
 #include "prepare.h"
 #include "validate.h"
 
@@ -128,12 +127,13 @@ static skinlab_output complete_output(const skinlab_output *given, size_t direct
 
 static const char *first_missing_feature(uint32_t missing)
 {
-    return missing & SKINLAB_CPU_AVX512 ? "AVX-512"
-           : missing & SKINLAB_CPU_AVX2 ? "AVX2"
-           : missing & SKINLAB_CPU_FMA  ? "FMA"
-           : missing & SKINLAB_CPU_SSE2 ? "SSE2"
-           : missing & SKINLAB_CPU_NEON ? "NEON"
-                                        : "a CPU feature unknown to this library";
+    return missing & SKINLAB_CPU_AVX512    ? "AVX-512"
+           : missing & SKINLAB_CPU_AVX2    ? "AVX2"
+           : missing & SKINLAB_CPU_FMA     ? "FMA"
+           : missing & SKINLAB_CPU_SSE2    ? "SSE2"
+           : missing & SKINLAB_CPU_NEON    ? "NEON"
+           : missing & SKINLAB_CPU_SIMD128 ? "SIMD128"
+                                           : "a CPU feature unknown to this library";
 }
 
 static const char *first_missing_capability(uint32_t has, const skinlab_mesh *mesh,
@@ -290,12 +290,12 @@ void skinlab_pack(const skinlab_mesh *mesh, const skinlab_options *options,
     complete_strides(&full_mesh, &full_options);
     skinlab_output from = complete_output(floats, XYZ_BYTES);
     skinlab_output to = complete_output(output, direction_size(full_options.directions));
-    to.uv_stride = stride_or(to.uv_stride, full_options.uv_size);
-    skinlab_pack_pass(&full_mesh, &full_options, &from, begin, end, &to, flags);
+    skinlab_widest_blocks(full_options.max_isa)
+        ->pack(&full_mesh, format_of(&full_options), &from, begin, larger(begin, end), &to, flags);
 }
 
 void skinlab_find_box(const skinlab_output *output, size_t begin, size_t end, skinlab_isa max_isa)
 {
     skinlab_output full = complete_output(output, XYZ_BYTES);
-    skinlab_box_pass(&full, begin, end, max_isa);
+    skinlab_widest_blocks(max_isa)->find_box(&full, begin, larger(begin, end));
 }

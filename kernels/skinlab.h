@@ -130,7 +130,7 @@ typedef enum skinlab_directions {
 typedef enum skinlab_isa {
     SKINLAB_ISA_NATIVE = 0, /* no ceiling */
     SKINLAB_ISA_SCALAR = 1,
-    SKINLAB_ISA_SSE = 2,  /* 128-bit vectors: SSE2, or NEON */
+    SKINLAB_ISA_SSE = 2,  /* 128-bit vectors: SSE2, NEON or SIMD128 */
     SKINLAB_ISA_AVX2 = 3, /* with FMA */
     SKINLAB_ISA_AVX512 = 4
 } skinlab_isa;
@@ -201,7 +201,8 @@ enum {
     SKINLAB_CPU_AVX2 = 1 << 1,
     SKINLAB_CPU_FMA = 1 << 2,
     SKINLAB_CPU_AVX512 = 1 << 3, /* F, VL, BW and DQ */
-    SKINLAB_CPU_NEON = 1 << 4
+    SKINLAB_CPU_NEON = 1 << 4,
+    SKINLAB_CPU_SIMD128 = 1 << 5 /* WebAssembly's */
 };
 
 /* Bits of skinlab_kernel.capabilities: what a kernel does besides positions. skinlab_bind declines
@@ -289,8 +290,9 @@ SKINLAB_API const skinlab_kernel *skinlab_find_kernel(const char *name);
 SKINLAB_API uint32_t skinlab_cpu_features(skinlab_isa max_isa);
 
 /* Proposes an order that puts vertices with the same joints side by side. Reorder your mesh by it,
- * then bind as usual. It depends on the influences and on which vertices each morph target moves,
- * and on nothing else: it is the same on every CPU, and suits every job. The time is near-linear.
+ * then bind as usual. It depends on the influences, on which positions are equal and on which
+ * vertices each morph target moves, and on nothing else: it is the same on every CPU, and suits
+ * every job. The time is near-linear.
  * Of `options`, only the allocator is used; it and `message` may be NULL. Unless the status is
  * SKINLAB_OK, *order is NULL. */
 SKINLAB_API skinlab_status skinlab_prepare(const skinlab_mesh *mesh, const skinlab_options *options,
@@ -319,7 +321,8 @@ SKINLAB_API void skinlab_morph(const skinlab_bound *bound, const float *weights,
 
 /* Skins the vertices from `begin` up to `end`. `begin` is a multiple of bound->granule; `end` is
  * anywhere up to the vertex count. Disjoint ranges may run at once on any threads, and give the
- * same bytes as one call. The built-in kernels need up to 32 KiB of stack. */
+ * same bytes as one call. The built-in kernels need up to 32 KiB of stack, or 56 KiB for a mesh
+ * with morph targets. */
 SKINLAB_API void skinlab_skin(const skinlab_bound *bound, const void *palette, size_t begin,
                               size_t end, const skinlab_output *output, uint32_t flags);
 

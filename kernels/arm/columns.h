@@ -2,9 +2,8 @@
 #ifndef SKINLAB_ARM_COLUMNS_H
 #define SKINLAB_ARM_COLUMNS_H
 
-#include "bound.h"
+#include "arm/reciprocal_root.h"
 
-#include <arm_neon.h>
 #include <string.h>
 
 struct matrix {
@@ -43,13 +42,6 @@ INLINE void store_point(char *to, float32x4_t xyz)
     float z = vgetq_lane_f32(xyz, 2);
     memcpy(to, &xy, sizeof xy);
     memcpy(to + sizeof xy, &z, sizeof z);
-}
-
-/* The estimate alone has 8 bits, too few; one Newton step doubles them. */
-INLINE float32x4_t reciprocal_root(float32x4_t v)
-{
-    float32x4_t estimate = vrsqrteq_f32(v);
-    return vmulq_f32(estimate, vrsqrtsq_f32(vmulq_f32(v, estimate), estimate));
 }
 
 #endif

@@ -1,192 +1,178 @@
-/* The ways to blend a block's matrices, one per run kind, for any vector width. */
+/* The ways to blend a block's matrices, one per kind of step. */
 #ifndef SKINLAB_BLOCKS_BLEND_H
 #define SKINLAB_BLOCKS_BLEND_H
 
-#include "blocks/layout.h"
+#include "blocks/rows.h"
 
-enum { QUADS = LANES / 4, MATRIX_VECTORS = MATRIX_FLOATS / LANES };
-
-struct xyz {
-    vector c[3];
-};
-
-/* A 3x4 matrix per lane. */
-struct matrices {
-    struct xyz columns[4];
-};
-
-/* Keeps the compiler from folding the load into each use, which would repeat it. */
-INLINE vector load_once(const vector *from)
+INLINE const float *entry_at(const float *palette, uint16_t entry)
 {
-    vector v = *from;
-    __asm__("" : VECTOR_REGISTER(v));
-    return v;
+    return palette + (size_t)entry * MATRIX_FLOATS;
 }
 
-INLINE struct xyz load_xyz(const vector *from)
+/* Keeps the loads from a pointer at this place. Compilers otherwise share them between branches
+ * or keep them for later, and either way run out of registers. */
+INLINE const float *pinned(const float *floats)
 {
-    return (struct xyz){{load_once(from), load_once(from + 1), load_once(from + 2)}};
+    OPAQUE(floats);
+    return floats;
 }
 
-INLINE const float *joint_matrix(const float *palette, uint16_t joint)
+INLINE struct xyz splat_column(const float *matrix, int column)
 {
-    return palette + (size_t)joint * MATRIX_FLOATS;
+    const float *quad = matrix + 4 * column;
+    return (struct xyz){splat_word(quad, 0), splat_word(quad, 1), splat_word(quad, 2)};
 }
 
-/* Pins the loads of a matrix to this place. Compilers otherwise hoist twelve addresses, or twelve
- * floats, out of every loop and branch, and most runs are too short to pay for that. */
-INLINE const float *pinned(const float *m)
+/* Starts as the base, in every lane, and adds each entry times its row of weights. The rows are
+ * `pitch` floats apart. */
+INLINE struct matrices blend_union(const float *palette, const uint16_t *entries,
+                                   const float *weights, size_t pitch, size_t rows)
 {
-    __asm__ volatile("" : "+r"(m));
-    return m;
-}
-
-INLINE struct matrices splat_matrix(const float *m)
-{
-    struct matrices result;
-    m = pinned(m);
-    UNROLLED (int i = 0; i < 12; i++)
-        result.columns[i / 3].c[i % 3] = splat(m[i + i / 3]);
-    return result;
-}
-
-/* The first term of a sum has nothing to be added to. */
-INLINE void accumulate(vector *sum, vector a, vector b, bool first)
-{
-    *sum = first ? a * b : multiply_add(a, b, *sum);
-}
-
-INLINE struct xyz rotate(const struct matrices *m, struct xyz v, bool translate)
-{
-    struct xyz result;
-    UNROLLED (int r = 0; r < 3; r++)
-        result.c[r] = translate ? multiply_add(m->columns[0].c[r], v.c[0], m->columns[3].c[r])
-                                : m->columns[0].c[r] * v.c[0];
-    UNROLLED (int i = 3; i < 9; i++)
-        result.c[i % 3] = multiply_add(m->columns[i / 3].c[i % 3], v.c[i / 3], result.c[i % 3]);
-    return result;
-}
-
-INLINE void add_joint(struct matrices *sum, const float *matrix, const vector *weights, bool first)
-{
-    struct matrices m = splat_matrix(matrix);
-    vector weight = load_once(weights);
-    UNROLLED (int i = 0; i < 12; i++)
-        accumulate(&sum->columns[i / 3].c[i % 3], m.columns[i / 3].c[i % 3], weight, first);
-}
-
-INLINE struct matrices blend_union(const float *palette, const uint16_t *joints,
-                                   const vector *weights, size_t rows)
-{
-    struct matrices sum;
-    add_joint(&sum, joint_matrix(palette, joints[0]), weights, true);
-    size_t row = 1;
-    do
-        add_joint(&sum, joint_matrix(palette, joints[row]), weights + row, false);
-    while (++row < rows);
+    const float *m = pinned(entry_at(palette, entries[0]));
+    struct matrices sum = {splat_column(m, 0), splat_column(m, 1), splat_column(m, 2),
+                           splat_column(m, 3)};
+    ROLLED (size_t row = 0; row < rows; row++, weights += pitch) {
+        vector weight = load(weights);
+        m = entry_at(palette, entries[1 + row]);
+        sum.x = add_scaled_xyz(splat_column(m, 0), weight, sum.x);
+        sum.y = add_scaled_xyz(splat_column(m, 1), weight, sum.y);
+        sum.z = add_scaled_xyz(splat_column(m, 2), weight, sum.z);
+        sum.w = add_scaled_xyz(splat_column(m, 3), weight, sum.w);
+    }
     return sum;
 }
 
-INLINE void add_joint_to_points(struct xyz *sums, int blocks, const float *matrix,
-                                const vector *weights, size_t pitch, const struct xyz *points,
-                                bool first)
+/* One coordinate of two blocks. */
+struct two {
+    vector first, second;
+};
+
+INLINE struct two transform_coordinate(const float *m, int coordinate, struct xyz first,
+                                       struct xyz second)
 {
-    const float *m = pinned(matrix);
-    UNROLLED (int r = 0; r < 3; r++) {
-        vector moved[2] = {splat(m[12 + r]), splat(m[12 + r])};
-        UNROLLED (int c = 0; c < 3; c++)
-            UNROLLED (int b = 0; b < blocks; b++)
-                moved[b] = multiply_add(splat(m[4 * c + r]), points[b].c[c], moved[b]);
-        UNROLLED (int b = 0; b < blocks; b++)
-            accumulate(&sums[b].c[r], moved[b], weights[b * pitch], first);
+    vector x = splat_word(m, coordinate), w = splat_word(m + 12, coordinate);
+    struct two sum = {multiply_add(x, first.x, w), multiply_add(x, second.x, w)};
+    vector y = splat_word(m + 4, coordinate);
+    sum = (struct two){multiply_add(y, first.y, sum.first), multiply_add(y, second.y, sum.second)};
+    vector z = splat_word(m + 8, coordinate);
+    return (struct two){multiply_add(z, first.z, sum.first), multiply_add(z, second.z, sum.second)};
+}
+
+INLINE struct two add_weighted(struct two sum, struct two term, const float *weights)
+{
+    return (struct two){multiply_add(term.first, load(weights), sum.first),
+                        multiply_add(term.second, load(weights + LANES), sum.second)};
+}
+
+/* For positions alone, transforming the points by each entry and blending the results takes as
+ * many multiply-adds as blending the matrices. But it needs three sums in place of twelve, which
+ * leaves the registers for two blocks to share each broadcast. */
+INLINE void transform_pair_of_points(const float *palette, const uint16_t *entries,
+                                     const float *weights, size_t rows, struct xyz *first,
+                                     struct xyz *second)
+{
+    const float *m = pinned(entry_at(palette, entries[0]));
+    struct two x = transform_coordinate(m, 0, *first, *second);
+    struct two y = transform_coordinate(m, 1, *first, *second);
+    struct two z = transform_coordinate(m, 2, *first, *second);
+    ROLLED (size_t row = 0; row < rows; row++, weights += 2 * LANES) {
+        m = entry_at(palette, entries[1 + row]);
+        x = add_weighted(x, transform_coordinate(m, 0, *first, *second), weights);
+        y = add_weighted(y, transform_coordinate(m, 1, *first, *second), weights);
+        z = add_weighted(z, transform_coordinate(m, 2, *first, *second), weights);
+    }
+    *first = (struct xyz){x.first, y.first, z.first};
+    *second = (struct xyz){x.second, y.second, z.second};
+}
+
+/* A row of a matrix per lane: what makes one coordinate of the result. */
+struct coordinate {
+    vector x, y, z, w;
+};
+
+INLINE struct coordinate splat_coordinate(const float *m, int coordinate)
+{
+    return (struct coordinate){splat_word(m, coordinate), splat_word(m + 4, coordinate),
+                               splat_word(m + 8, coordinate), splat_word(m + 12, coordinate)};
+}
+
+INLINE struct coordinate add_scaled_coordinate(struct coordinate c, vector scale,
+                                               struct coordinate sum)
+{
+    return (struct coordinate){multiply_add(c.x, scale, sum.x), multiply_add(c.y, scale, sum.y),
+                               multiply_add(c.z, scale, sum.z), multiply_add(c.w, scale, sum.w)};
+}
+
+/* With directions too it is cheaper to blend the matrices. Those of two blocks do not fit in
+ * sixteen registers, so they are blended a coordinate at a time. */
+INLINE void blend_pair_coordinate(const float *palette, const uint16_t *entries,
+                                  const float *weights, size_t rows, int coordinate,
+                                  struct coordinate *sums)
+{
+    sums[0] = sums[1] = splat_coordinate(pinned(entry_at(palette, entries[0])), coordinate);
+    ROLLED (size_t row = 0; row < rows; row++, weights += 2 * LANES) {
+        struct coordinate term = splat_coordinate(entry_at(palette, entries[1 + row]), coordinate);
+        sums[0] = add_scaled_coordinate(term, load(weights), sums[0]);
+        sums[1] = add_scaled_coordinate(term, load(weights + LANES), sums[1]);
     }
 }
 
-/* For positions alone it is cheaper to blend the points than the matrices, and that leaves the
- * registers for two blocks to share each broadcast, which is what the loop waits for. */
-INLINE void blend_union_points(struct xyz *sums, int blocks, const float *palette,
-                               const uint16_t *joints, const vector *weights, size_t rows)
+INLINE vector point_coordinate(struct coordinate c, struct xyz v)
 {
-    size_t pitch = rows + 3;
-    struct xyz points[2];
-    UNROLLED (int b = 0; b < blocks; b++)
-        points[b] = load_xyz(weights + b * pitch + rows);
-    add_joint_to_points(sums, blocks, joint_matrix(palette, joints[0]), weights, pitch, points,
-                        true);
-    size_t row = 1;
-    do
-        add_joint_to_points(sums, blocks, joint_matrix(palette, joints[row]), weights + row, pitch,
-                            points, false);
-    while (++row < rows);
+    return multiply_add(c.z, v.z, multiply_add(c.y, v.y, multiply_add(c.x, v.x, c.w)));
 }
 
-/* Transposes four vectors within each 128 bits. */
-INLINE void transpose_quads(vector a, vector b, vector c, vector d, vector *result)
+INLINE vector direction_coordinate(struct coordinate c, struct xyz v)
 {
-    vector ab_low = zip_low(a, b), ab_high = zip_high(a, b);
-    vector cd_low = zip_low(c, d), cd_high = zip_high(c, d);
-    result[0] = zip_pairs_low(ab_low, cd_low);
-    result[1] = zip_pairs_high(ab_low, cd_low);
-    result[2] = zip_pairs_low(ab_high, cd_high);
-    result[3] = zip_pairs_high(ab_high, cd_high);
+    return multiply_add(c.z, v.z, multiply_add(c.y, v.y, multiply(c.x, v.x)));
 }
 
-/* Each lane's own blend of whole matrices or, without weights, the matrix of its joint. */
+enum { MATRIX_VECTORS = MATRIX_FLOATS / LANES };
+
+/* Four lanes' own blends of whole matrices, each in MATRIX_VECTORS vectors. Transposed, the same
+ * part of the four gives a vector each of x, y and z, whose quads are successive columns. */
+INLINE void gather_four_lanes(const float *palette, const uint16_t *joints, const float *weights,
+                              size_t rows, vector *x, vector *y, vector *z)
+{
+    vector sums[4][MATRIX_VECTORS];
+    UNROLLED (int lane = 0; lane < 4; lane++)
+        UNROLLED (int part = 0; part < MATRIX_VECTORS; part++)
+            sums[lane][part] = multiply(load(entry_at(palette, joints[lane]) + part * LANES),
+                                        splat_word(weights, lane));
+    ROLLED (size_t at = LANES; at < rows * LANES; at += LANES) {
+        UNROLLED (int lane = 0; lane < 4; lane++)
+            UNROLLED (int part = 0; part < MATRIX_VECTORS; part++)
+                sums[lane][part] =
+                    multiply_add(load(entry_at(palette, joints[at + lane]) + part * LANES),
+                                 splat_word(weights + at, lane), sums[lane][part]);
+    }
+    UNROLLED (int part = 0; part < MATRIX_VECTORS; part++) {
+        struct four turned = transpose(sums[0][part], sums[1][part], sums[2][part], sums[3][part]);
+        x[part] = turned.a;
+        y[part] = turned.b;
+        z[part] = turned.c;
+    }
+}
+
+/* Counted through the four vectors of x, quad 4 q + c has column c of the lanes from 4 q on. */
+INLINE struct xyz pick_column(const vector *x, const vector *y, const vector *z, int c)
+{
+    return (struct xyz){pick_quads(x, c, 4 + c, 8 + c, 12 + c),
+                        pick_quads(y, c, 4 + c, 8 + c, 12 + c),
+                        pick_quads(z, c, 4 + c, 8 + c, 12 + c)};
+}
+
 INLINE struct matrices blend_gather(const float *palette, const uint16_t *joints,
                                     const float *weights, size_t rows)
 {
-    vector by_row[3][4];
+    vector x[4], y[4], z[4];
     UNROLLED (int quad = 0; quad < QUADS; quad++) {
-        vector sums[4][MATRIX_VECTORS];
-        UNROLLED (int i = 0; i < 4 * MATRIX_VECTORS; i++) {
-            int lane = 4 * quad + i / MATRIX_VECTORS, part = i % MATRIX_VECTORS;
-            vector m = ((const vector *)joint_matrix(palette, joints[lane]))[part];
-            sums[lane % 4][part] = weights ? m * splat(weights[lane]) : m;
-        }
-#pragma GCC unroll 3
-        for (size_t row = 1; row < rows; row++) {
-            UNROLLED (int i = 0; i < 4 * MATRIX_VECTORS; i++) {
-                size_t at = row * LANES + 4 * quad + i / MATRIX_VECTORS;
-                vector m = ((const vector *)joint_matrix(palette, joints[at]))[i % MATRIX_VECTORS];
-                vector *sum = &sums[i / MATRIX_VECTORS][i % MATRIX_VECTORS];
-                *sum = multiply_add(m, splat(weights[at]), *sum);
-            }
-        }
-        UNROLLED (int part = 0; part < MATRIX_VECTORS; part++) {
-            vector transposed[4];
-            transpose_quads(sums[0][part], sums[1][part], sums[2][part], sums[3][part], transposed);
-            UNROLLED (int r = 0; r < 3; r++)
-                by_row[r][quad * MATRIX_VECTORS + part] = transposed[r];
-        }
+        int at = quad * MATRIX_VECTORS;
+        gather_four_lanes(palette, joints + 4 * quad, weights + 4 * quad, rows, x + at, y + at,
+                          z + at);
     }
-    struct matrices result;
-    UNROLLED (int r = 0; r < 3; r++) {
-        join_quads(by_row[r]);
-        UNROLLED (int c = 0; c < 4; c++)
-            result.columns[c].c[r] = by_row[r][c];
-    }
-    return result;
+    return (struct matrices){pick_column(x, y, z, 0), pick_column(x, y, z, 1),
+                             pick_column(x, y, z, 2), pick_column(x, y, z, 3)};
 }
-
-#if HAS_SELECT
-INLINE void add_selected(struct matrices *sum, const struct matrices *table, const uint16_t *places,
-                         const vector *weights, bool first)
-{
-    vector weight = load_once(weights);
-    UNROLLED (int i = 0; i < 12; i++)
-        accumulate(&sum->columns[i / 3].c[i % 3],
-                   select_lanes(table->columns[i / 3].c[i % 3], places), weight, first);
-}
-
-INLINE struct matrices blend_select(const struct matrices *table, const uint16_t *places,
-                                    const vector *weights, size_t rows)
-{
-    struct matrices sum;
-    add_selected(&sum, table, places, weights, true);
-    for (size_t row = 1; row < rows; row++)
-        add_selected(&sum, table, places + row * LANES, weights + row, false);
-    return sum;
-}
-#endif
 
 #endif

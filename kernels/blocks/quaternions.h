@@ -3,49 +3,53 @@
 #ifndef SKINLAB_BLOCKS_QUATERNIONS_H
 #define SKINLAB_BLOCKS_QUATERNIONS_H
 
-#include "blocks/blend.h"
+#include "blocks/rows.h"
 
-typedef int32_t vector_bits __attribute__((vector_size(sizeof(vector))));
-
-/* `q` need not be of unit length. */
+/* `q` need not be of unit length: v and w are twice its rotation, over its squared length. */
 INLINE struct matrices quaternion_matrices(const vector *q)
 {
-    vector square = multiply_add(q[0], q[0], q[1] * q[1]) + multiply_add(q[2], q[2], q[3] * q[3]);
-    vector scale = splat(2) / square, w = q[3] * scale;
-    vector v[3] = {q[0] * scale, q[1] * scale, q[2] * scale};
-    struct matrices m;
+    vector square = add(multiply_add(q[0], q[0], multiply(q[1], q[1])),
+                        multiply_add(q[2], q[2], multiply(q[3], q[3])));
+    vector scale = divide(splat(2), square), w = multiply(q[3], scale);
+    vector v[3] = {multiply(q[0], scale), multiply(q[1], scale), multiply(q[2], scale)};
+    vector m[4][3];
     UNROLLED (int i = 0; i < 3; i++) {
         int j = (i + 1) % 3, k = (i + 2) % 3;
-        vector shear = v[i] * q[j];
-        m.columns[i].c[i] = multiply_add(-v[j], q[j], multiply_add(-v[k], q[k], splat(1)));
-        m.columns[i].c[j] = multiply_add(w, q[k], shear);
-        m.columns[j].c[i] = multiply_add(-w, q[k], shear);
-        vector cross = multiply_add(-v[k], q[4 + j], v[j] * q[4 + k]);
-        m.columns[3].c[i] = multiply_add(w, q[4 + i], multiply_add(-v[i], q[7], cross));
+        vector shear = multiply(v[i], q[j]), turn = multiply(w, q[k]);
+        m[i][i] = subtract(splat(1), multiply_add(v[j], q[j], multiply(v[k], q[k])));
+        m[i][j] = add(shear, turn);
+        m[j][i] = subtract(shear, turn);
+        m[3][i] = subtract(multiply_add(w, q[4 + i], multiply(v[j], q[4 + k])),
+                           multiply_add(v[i], q[7], multiply(v[k], q[4 + j])));
     }
-    return m;
+    return (struct matrices){{m[0][0], m[0][1], m[0][2]},
+                             {m[1][0], m[1][1], m[1][2]},
+                             {m[2][0], m[2][1], m[2][2]},
+                             {m[3][0], m[3][1], m[3][2]}};
 }
 
 INLINE struct matrices blend_quaternions(const float *quaternions, const uint16_t *joints,
-                                         const vector *weights, size_t rows)
+                                         const float *weights, size_t rows)
 {
-    vector pivot[4] = {0}, sum[DUAL_QUATERNION_FLOATS] = {0};
-    for (size_t row = 0; row < rows; row++) {
+    vector zero = splat(0), pivot[4] = {zero, zero, zero, zero};
+    vector sum[DUAL_QUATERNION_FLOATS] = {zero, zero, zero, zero, zero, zero, zero, zero};
+    /* Each lane's pivot is the rotation of its heaviest joint, and any multiple of that will do.
+     * Only that joint's weight is negative. */
+    ROLLED (size_t row = 0; row < rows; row++) {
         const float *q = quaternions + (size_t)joints[row] * DUAL_QUATERNION_FLOATS;
-        /* Only the heaviest joint's weight is negative, and a multiple of its rotation will do. */
-        vector heaviest = maximum(-weights[row], splat(0));
+        vector heaviest = maximum(subtract(zero, load(weights + row * LANES)), zero);
         UNROLLED (int i = 0; i < 4; i++)
-            pivot[i] = multiply_add(splat(q[i]), heaviest, pivot[i]);
+            pivot[i] = multiply_add(splat_word(q, i), heaviest, pivot[i]);
     }
-    for (size_t row = 0; row < rows; row++) {
+    ROLLED (size_t row = 0; row < rows; row++) {
         const float *q = quaternions + (size_t)joints[row] * DUAL_QUATERNION_FLOATS;
-        vector dot = splat(0);
+        vector dot = zero, weight = load(weights + row * LANES);
         UNROLLED (int i = 0; i < 4; i++)
-            dot = multiply_add(splat(q[i]), pivot[i], dot);
-        vector weight =
-            (vector)(((vector_bits)weights[row] & INT32_MAX) | ((vector_bits)dot & INT32_MIN));
+            dot = multiply_add(splat_word(q, i), pivot[i], dot);
+        /* The weight takes the sign of the dot product. */
+        weight = bit_xor(weight, bit_and(bit_xor(weight, dot), splat_bits(0x80000000)));
         UNROLLED (int i = 0; i < DUAL_QUATERNION_FLOATS; i++)
-            sum[i] = multiply_add(splat(q[i]), weight, sum[i]);
+            sum[i] = multiply_add(splat_word(q + i / 4 * 4, i % 4), weight, sum[i]);
     }
     return quaternion_matrices(sum);
 }

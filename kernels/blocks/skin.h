@@ -1,120 +1,143 @@
-/* The `skin` of the block kernels, written once for any vector width. An instruction set defines
- * these and then includes this file:
- *
- *     vector, LANES, VECTOR_REGISTER (an asm constraint), HAS_SELECT, HOLDS_NORMALS
- *     splat, multiply_add, maximum, reciprocal_root, store_streaming, fence_stores
- *     zip_low, zip_high, zip_pairs_low, zip_pairs_high    within each quad, of 128 bits
- *     join_quads(v[4])               quad q of column c, counted through v as 4 q + c, to v[c]
- *     select_lanes(table, places)    if HAS_SELECT
- *     interleave_xyz(x, y, z, packed[3])    from the lanes of direct_lane
- *     load_quads(stage, offsets[LANES], i)    a quarter of the block's xyzz, as quads[i] for
- *     squeeze_quads(quads[4], packed[3])      which drops each fourth float
- *     store_xyz(to, quads, quad), store_six(to, quads, pairs, quad, pair) */
+/* The `skin` of the block kernels: window by window, morph, walk, and copy out if need be. */
 #ifndef SKINLAB_BLOCKS_SKIN_H
 #define SKINLAB_BLOCKS_SKIN_H
 
+#include "blocks/unstage.h"
 #include "blocks/walk.h"
 
-/* Each job gets its own copy of the loops and, for the common ones, so does each route: the less
- * that a loop has to remember, the less it spills. */
-#define DEFINE_WALK(name, attribute_count, is_inverse_transpose, route)                            \
-    static void name(const struct bound *bound, const float *palette, const struct window *window, \
-                     const struct sink *sink)                                                      \
-    {                                                                                              \
-        walk_runs(bound, palette, window, sink, attribute_count, is_inverse_transpose, route);     \
-    }
-DEFINE_WALK(positions_direct, 1, false, ROUTE_DIRECT)
-DEFINE_WALK(positions_staged, 1, false, ROUTE_STAGED)
-DEFINE_WALK(positions_scattered, 1, false, ROUTE_SCATTERED)
-DEFINE_WALK(normals_direct, 2, false, ROUTE_DIRECT)
-DEFINE_WALK(normals_staged, 2, false, ROUTE_STAGED)
-DEFINE_WALK(normals_scattered, 2, false, ROUTE_SCATTERED)
-DEFINE_WALK(tangents, 3, false, window->route)
-DEFINE_WALK(normals_inverse_transpose, 2, true, window->route)
-DEFINE_WALK(tangents_inverse_transpose, 3, true, window->route)
+/* A mesh too large for the inner caches is prefetched; on one that fits, that only costs time.
+ * Measured with `skinlab run --kernel auto --dataset tile:RIG,vertices=1k..16M`. */
+enum { PREFETCH_FROM_BYTES = 4 << 20 };
 
-typedef void walk_function(const struct bound *bound, const float *palette,
-                           const struct window *window, const struct sink *sink);
+/* One call of skinlab_skin. */
+struct call {
+    const struct blocks *blocks;
+    const float *palette;
+    size_t end;
+    struct output output;
+    /* The box is in two parts: of whole windows, and of one that the range cuts short. */
+    struct extent extent;
+    skinlab_box box;
+};
 
-static walk_function *walk_for(const struct bound *bound, enum route route)
-{
-    static walk_function *const walks[][3] = {
-        {positions_direct, positions_staged, positions_scattered},
-        {normals_direct, normals_staged, normals_scattered},
-        {tangents, tangents, tangents},
-    };
-    if (bound->inverse_transpose)
-        return bound->attributes > TANGENT ? tangents_inverse_transpose : normals_inverse_transpose;
-    return walks[bound->attributes - 1][route];
-}
-
-static size_t unstage_packed(const struct stage *stage, const uint16_t *table, size_t count,
-                             unsigned attributes, const struct cursor *out, bool stream)
-{
-    if (attributes == 1)
-        return unstage_blocks(stage, table, count, 1, *out, stream);
-    if (attributes == 2)
-        return unstage_blocks(stage, table, count, 2, *out, stream);
-    return unstage_blocks(stage, table, count, 3, *out, stream);
-}
-
-/* For a staged window, and for any other that would write too much or at the wrong stride. */
-static void skin_through_stage(const struct bound *bound, const float *palette,
-                               const struct window *window, size_t count, const struct sink *sink)
+OUT_OF_LINE void skin_through_stage(struct call *call, const struct walk *walk,
+                                    const uint16_t *table, size_t first, size_t count, bool uncut)
 {
     struct stage stage;
-    const struct sink to_stage = {
-        .out = {{stage.bytes, stage.bytes + STAGE_PITCH, stage.bytes + 2 * STAGE_PITCH},
-                {XYZ_BYTES, XYZ_BYTES, XYZ_BYTES}},
-    };
-    walk_for(bound, window->route)(bound, palette, window, &to_stage);
-
-    const uint16_t *table = window->route == ROUTE_STAGED ? window->table : NULL;
-    size_t done = 0;
-    if (table && sink->packed)
-        done = unstage_packed(&stage, table, count, bound->attributes, &sink->out, sink->stream);
-    if (done < count)
-        unstage_vertices(&stage, table, done, count, bound->attributes, &sink->out);
+    struct sink sink = stage_sink(&call->output, &stage, &call->extent);
+    sink.format.bounds &= uncut;
+    walk_window(walk, &sink);
+    unstage(&stage, table, count, &call->output, first);
+    for (size_t i = 0; call->output.format.bounds && !uncut && i < count; i++)
+        skinlab_grow_box(&call->box, stage.bytes + table[i]);
 }
 
-INLINE struct sink sink_at(const skinlab_output *output, unsigned attributes, size_t vertex,
-                           uint32_t flags)
+/* Whole vertices are written in full lines and in order, so they are first put together in L1. */
+OUT_OF_LINE void scatter_and_copy(const struct walk *walk, struct sink sink, size_t count)
 {
-    struct cursor out = cursor_at(output, attributes, vertex);
-    bool packed = true, aligned = true;
-    UNROLLED (unsigned a = 0; a < MOST_ATTRIBUTES; a++) {
-        packed &= a >= attributes || out.stride[a] == XYZ_BYTES;
-        aligned &= a >= attributes || (uintptr_t)out.at[a] % sizeof(vector) == 0;
-    }
-    return (struct sink){
-        .out = out,
-        .packed = packed,
-        .stream = (flags & SKINLAB_SKIN_STREAM) && packed && aligned,
-        .adjacent = (uintptr_t)out.at[NORMAL] == (uintptr_t)out.at[POSITION] + XYZ_BYTES &&
-                    out.stride[NORMAL] == out.stride[POSITION],
+    struct stage stage;
+    char *to = sink.positions;
+    sink.positions = stage.bytes;
+    walk_window(walk, &sink);
+    copy_lines(stage.bytes, to, count * sink.stride, sink.stream);
+}
+
+static void skin_window(struct call *call, const struct window *window, size_t first,
+                        const float *vertices)
+{
+    const struct blocks *blocks = call->blocks;
+    const struct bound *bound = &blocks->bound;
+    size_t granule = bound->head.granule, count = smaller(granule, call->end - first);
+    struct walk walk = {
+        .mesh = blocks,
+        .palette = call->palette,
+        .at = {window->steps, window->weights, vertices},
     };
+    if (bound->head.bytes_read >= PREFETCH_FROM_BYTES && first + count < call->end) {
+        walk.ahead = (uintptr_t)window[1].steps;
+        walk.bytes_ahead = (uint32_t)window[1].bytes / (uint32_t)window->block_count;
+    }
+    /* Every route but the stage writes all lanes. */
+    bool uncut = count == granule || call->end == bound->vertex_count;
+    bool in_order = !window->table && count % LANES == 0;
+    const struct output *output = &call->output;
+    if (SPECIALISED && uncut && in_order && output->best < TO_SCATTER) {
+        struct sink sink = output_sink(output, output->best, first, &call->extent);
+        walk_window(&walk, &sink);
+    } else if (SPECIALISED && uncut && output->scatters && (in_order || window->lane_vertices)) {
+        struct sink sink = output_sink(output, TO_SCATTER, first, &call->extent);
+        sink.lane_vertices = in_order ? blocks->plain_vertices : window->lane_vertices;
+        if (output->whole && (!in_order || output->stream))
+            scatter_and_copy(&walk, sink, count);
+        else
+            walk_window(&walk, &sink);
+    } else {
+        skin_through_stage(call, &walk, window->table ? window->table : blocks->plain_table, first,
+                           count, uncut);
+    }
+}
+
+INLINE void add_patch(float *vertices, size_t block_floats, const uint16_t *patched, size_t count,
+                      const float *deltas, unsigned delta_rows, vector weight)
+{
+    ROLLED (size_t i = 0; i < count; i++, deltas += delta_rows * LANES) {
+        float *rows = vertices + patched[i] * block_floats;
+        UNROLLED (unsigned at = 0; at < 3 * MOST_ATTRIBUTES * LANES; at += LANES)
+            if (at < delta_rows * LANES)
+                store(rows + at, multiply_add(load(deltas + at), weight, load(rows + at)));
+    }
+}
+
+/* Adds the active patches to a copy of the window's vertices, and skins that. */
+OUT_OF_LINE void morph_and_skin_window(struct call *call, const struct window *window, size_t first)
+{
+    /* The largest is half a window with three xyz, a sign and two words of uv. */
+    _Alignas(CACHE_LINE) float morphed[WINDOW_VERTICES / 2 * 12];
+    const float *weights = call->palette + call->blocks->morph_weights, *deltas = window->deltas;
+    const float *vertices = window->vertices;
+    const uint16_t *patched = window->patched_blocks;
+    size_t block_floats = block_rows(call->blocks->format) * LANES;
+    unsigned delta_rows = call->blocks->delta_rows;
+    for (size_t p = 0; p < window->patch_count; p++) {
+        size_t count = window->patches[p].block_count;
+        float weight = weights[window->patches[p].target];
+        if (weight != 0 && vertices != morphed)
+            vertices = memcpy(morphed, vertices, window->block_count * block_floats * WORD_BYTES);
+        if (weight != 0) {
+            UNROLLED (unsigned constant = 3; constant <= 3 * MOST_ATTRIBUTES; constant += 3)
+                if (delta_rows == constant)
+                    add_patch(morphed, block_floats, patched, count, deltas, constant,
+                              splat(weight));
+        }
+        patched += count;
+        deltas += count * delta_rows * LANES;
+    }
+    skin_window(call, window, first, vertices);
 }
 
 static void skin(const skinlab_bound *head, const void *palette, size_t begin, size_t end,
                  const skinlab_output *output, uint32_t flags)
 {
-    const struct blocks *blocks = (const struct blocks *)head;
-    const struct bound *bound = &blocks->bound;
-    const struct window *window = blocks->windows + begin / head->granule;
-    struct sink sink = sink_at(output, bound->attributes, begin, flags);
-    for (size_t count; begin < end; begin += count, window++) {
-        count = smaller(head->granule, end - begin);
-        bool whole = count == head->granule || end == bound->vertex_count;
-        bool fits = window->route == ROUTE_SCATTERED ||
-                    (window->route == ROUTE_DIRECT && sink.packed && count % LANES == 0);
-        if (whole && fits)
-            walk_for(bound, window->route)(bound, palette, window, &sink);
+    struct call call;
+    call.blocks = (const struct blocks *)head;
+    call.palette = palette;
+    call.end = end;
+    call.extent = empty_extent();
+    call.box = empty_box();
+    skinlab_describe_output(call.blocks->format, output, begin, LANES, flags, &call.output);
+    const struct window *window = call.blocks->windows + begin / head->granule;
+    for (size_t first = begin; first < end; first += head->granule, window++) {
+        if (window->patch_count > 0)
+            morph_and_skin_window(&call, window, first);
         else
-            skin_through_stage(bound, palette, window, count, &sink);
-        cursor_advance(&sink.out, bound->attributes, count);
+            skin_window(&call, window, first, window->vertices);
     }
-    if (sink.stream)
+    if (call.output.stream)
         fence_stores();
+    if (call.output.format.bounds && output->box) {
+        merge_extent(&call.box, &call.extent);
+        *output->box = call.box;
+    }
 }
 
 #endif

@@ -1,244 +1,160 @@
-/* The hot loops: one walk over a window's runs. */
+/* The hot loops: one walk over a window's block stream. */
 #ifndef SKINLAB_BLOCKS_WALK_H
 #define SKINLAB_BLOCKS_WALK_H
 
-#include "blocks/quaternions.h"
-#include "blocks/routes.h"
-
-#include <float.h>
-
-/* A mesh too large for the inner caches is fetched this far ahead; on one that fits, that only
- * costs time. Both measured with `skinlab run --kernel auto --dataset tile:RIG,vertices=1k..16M`.
- */
-enum { PREFETCH_FROM_BYTES = 4 << 20, PREFETCH_DISTANCE = 8192 };
-
-/* A block's normals, and what will make them unit. */
-struct held {
-    struct xyz normals;
-    vector scale;
-};
+#include "blocks/send.h"
+#include "blocks/transform.h"
 
 struct walk {
-    /* Constants in each copy of the loops. */
-    unsigned attributes;
-    bool inverse_transpose;
-    enum route route;
-
-    bool unit;
-    uintptr_t fetched; /* how far the mesh has been prefetched, or 0 if it is not */
+    const struct blocks *mesh;
     const float *palette;
-    const float *extras; /* normal matrices or dual quaternions */
-    const uint16_t *numbers;
-    const vector *vectors;
-    const uint16_t *table;
-    size_t done; /* lanes */
-    struct sink sink;
-    struct held held;
+    struct place at;
+    /* The next window is prefetched, so many bytes with each block; or 0. */
+    uintptr_t ahead;
+    size_t bytes_ahead;
 };
 
-INLINE const vector *take_vectors(struct walk *walk, size_t count)
+/* What one copy of the loops knows of its job. */
+struct copy {
+    struct format format;
+    enum route route;
+    bool any; /* it knows nothing, does a block at a time and leaves the rest to send_any */
+};
+
+/* Adds the rows that are only copied, and moves on to the next block's. */
+INLINE void take_other_rows(struct walk *walk, struct format format, struct block *block)
 {
-    const vector *vectors = walk->vectors;
-    walk->vectors += count;
-    return vectors;
+    const float *row = walk->at.vertices + 3 * format.attributes * LANES;
+    walk->at.vertices += block_rows(format) * LANES;
+    block->sign = has_signs(format) ? load(row) : splat(0);
+    row += has_signs(format) * LANES;
+    block->uv[0] = format.uv_words > 0 ? load(row) : splat(0);
+    block->uv[1] = format.uv_words > 1 ? load(row + LANES) : splat(0);
 }
 
-INLINE const uint16_t *take_numbers(struct walk *walk, size_t count)
+INLINE void finish_step(struct walk *walk, enum step_kind kind, size_t rows)
 {
-    const uint16_t *numbers = walk->numbers;
-    walk->numbers += count;
-    return numbers;
-}
-
-/* FLT_MIN keeps zero as zero. */
-INLINE vector reciprocal_length(struct xyz v)
-{
-    vector square = splat(FLT_MIN);
-    UNROLLED (int i = 0; i < 3; i++)
-        square = multiply_add(v.c[i], v.c[i], square);
-    return reciprocal_root(square);
-}
-
-INLINE struct xyz scaled(struct xyz v, vector scale)
-{
-    return (struct xyz){{v.c[0] * scale, v.c[1] * scale, v.c[2] * scale}};
-}
-
-/* Normalising ends a long chain, and whatever waits for it fills a small scheduler. So each block's
- * normals can be sent with the next block, when they are ready. */
-INLINE bool holds_normals(const struct walk *walk)
-{
-    return HOLDS_NORMALS && walk->attributes == 2 && walk->route != ROUTE_SCATTERED;
-}
-
-INLINE struct xyz take_direction(struct walk *walk, const struct matrices *m)
-{
-    struct xyz v = rotate(m, load_xyz(take_vectors(walk, 3)), false);
-    return walk->unit && !holds_normals(walk) ? scaled(v, reciprocal_length(v)) : v;
-}
-
-/* Into L2, which can have many more lines on their way than L1. */
-INLINE void prefetch(struct walk *walk)
-{
-    uintptr_t end = (uintptr_t)walk->vectors + PREFETCH_DISTANCE;
-    for (; walk->fetched < end; walk->fetched += CACHE_LINE)
-        __builtin_prefetch((const void *)walk->fetched, 0, 2);
-}
-
-INLINE void send_held(struct walk *walk)
-{
-    if (walk->done)
-        send_attribute(&walk->sink, walk->route, walk->done - LANES, NORMAL,
-                       scaled(walk->held.normals, walk->held.scale));
-}
-
-INLINE void send(struct walk *walk, const struct xyz *results)
-{
-    if (__builtin_expect(walk->fetched != 0, 0))
-        prefetch(walk);
-    if (holds_normals(walk)) {
-        send_held(walk);
-        send_attribute(&walk->sink, walk->route, walk->done, POSITION, results[POSITION]);
-        walk->held = (struct held){results[NORMAL],
-                                   walk->unit ? reciprocal_length(results[NORMAL]) : splat(1)};
-    } else {
-        send_block(&walk->sink, walk->route, walk->table, walk->done, walk->attributes, results);
-    }
-    walk->done += LANES;
-}
-
-INLINE void apply(struct walk *walk, const struct matrices *m, const struct matrices *for_normals)
-{
-    struct xyz results[MOST_ATTRIBUTES];
-    results[POSITION] = rotate(m, load_xyz(take_vectors(walk, 3)), true);
-    if (walk->attributes > NORMAL)
-        results[NORMAL] = take_direction(walk, walk->inverse_transpose ? for_normals : m);
-    if (walk->attributes > TANGENT)
-        results[TANGENT] = take_direction(walk, m);
-    send(walk, results);
-}
-
-INLINE void walk_rigid(struct walk *walk, size_t blocks)
-{
-    uint16_t joint = *take_numbers(walk, 1);
-    struct matrices m = splat_matrix(joint_matrix(walk->palette, joint)), n = m;
-    if (walk->inverse_transpose)
-        n = splat_matrix(joint_matrix(walk->extras, joint));
-    do
-        apply(walk, &m, &n);
-    while (--blocks);
-}
-
-INLINE void walk_union_points(struct walk *walk, const uint16_t *joints, size_t rows, int blocks)
-{
-    struct xyz points[2];
-    blend_union_points(points, blocks, walk->palette, joints, walk->vectors, rows);
-    UNROLLED (int b = 0; b < blocks; b++) {
-        take_vectors(walk, rows + 3);
-        send(walk, &points[b]);
+    walk->at.step += step_numbers(kind, rows, LANES);
+    walk->at.weights += weighted_blocks(kind) * rows * LANES;
+    if (RARELY(walk->bytes_ahead)) {
+        uintptr_t line = walk->ahead;
+        walk->ahead += step_blocks(kind) * walk->bytes_ahead;
+        ROLLED (; line < walk->ahead; line += CACHE_LINE)
+            PREFETCH((const void *)line);
     }
 }
 
-INLINE void walk_union(struct walk *walk, size_t blocks, size_t rows)
+/* The steps of one kind of two blocks, for as long as they follow each other. */
+INLINE void walk_twos(struct walk *walk, struct sink *sink, struct copy copy, enum step_kind kind)
 {
-    const uint16_t *joints = take_numbers(walk, rows);
-    if (walk->attributes == 1) {
-        for (; blocks >= 2; blocks -= 2)
-            walk_union_points(walk, joints, rows, 2);
-        if (blocks)
-            walk_union_points(walk, joints, rows, 1);
-        return;
-    }
-    do {
-        const vector *weights = take_vectors(walk, rows);
-        struct matrices m = blend_union(walk->palette, joints, weights, rows), n = m;
-        if (walk->inverse_transpose)
-            n = blend_union(walk->extras, joints, weights, rows);
-        apply(walk, &m, &n);
-    } while (--blocks);
-}
-
-INLINE void walk_gather(struct walk *walk, size_t blocks, size_t rows)
-{
-    do {
-        const float *weights = (const float *)take_vectors(walk, rows);
-        const uint16_t *joints = take_numbers(walk, rows * LANES);
-        struct matrices m = blend_gather(walk->palette, joints, weights, rows), n = m;
-        if (walk->inverse_transpose)
-            n = blend_gather(walk->extras, joints, weights, rows);
-        apply(walk, &m, &n);
-    } while (--blocks);
-}
-
-INLINE void walk_quaternions(struct walk *walk, size_t blocks, size_t rows)
-{
-    const uint16_t *joints = take_numbers(walk, rows);
-    do {
-        struct matrices m = blend_quaternions(walk->extras, joints, take_vectors(walk, rows), rows);
-        apply(walk, &m, &m);
-    } while (--blocks);
-}
-
-#if HAS_SELECT
-INLINE void walk_select(struct walk *walk, size_t blocks)
-{
-    const uint16_t *joints = take_numbers(walk, LANES);
-    struct matrices table = blend_gather(walk->palette, joints, NULL, 1), normal_table = table;
-    if (walk->inverse_transpose)
-        normal_table = blend_gather(walk->extras, joints, NULL, 1);
-    do {
-        uint32_t rows;
-        memcpy(&rows, take_numbers(walk, 2), sizeof rows);
-        const vector *weights = take_vectors(walk, rows);
-        const uint16_t *places = take_numbers(walk, (size_t)rows * LANES);
-        struct matrices m = blend_select(&table, places, weights, rows), n = m;
-        if (walk->inverse_transpose)
-            n = blend_select(&normal_table, places, weights, rows);
-        apply(walk, &m, &n);
-    } while (--blocks);
-}
-#endif
-
-INLINE void walk_runs(const struct bound *bound, const float *palette, const struct window *window,
-                      const struct sink *sink, unsigned attributes, bool inverse_transpose,
-                      enum route route)
-{
-    struct walk walk = {
-        .attributes = attributes,
-        .inverse_transpose = inverse_transpose,
-        .route = route,
-        .unit = bound->unit,
-        .fetched = bound->head.bytes < PREFETCH_FROM_BYTES
-                       ? 0
-                       : (uintptr_t)window->runs + PREFETCH_DISTANCE,
-        .palette = palette,
-        .extras = palette + bound->joint_count * MATRIX_FLOATS,
-        .numbers = window->numbers,
-        .vectors = (const vector *)window->vectors,
-        .table = window->table,
-        .sink = *sink,
-    };
-    for (const struct run *run = window->runs, *end = run + window->run_count; run < end; run++) {
-        if (run->kind == RUN_UNION) {
-            walk_union(&walk, run->blocks, run->rows);
-        } else if (run->kind == RUN_RIGID) {
-            walk_rigid(&walk, run->blocks);
-#if HAS_SELECT
-        } else if (run->kind == RUN_SELECT) {
-            walk_select(&walk, run->blocks);
-#endif
-        } else if (run->kind == RUN_GATHER) {
-            /* Engines' usual limit gets an unrolled loop. */
-            if (walk.attributes == 1 && run->rows == 4)
-                walk_gather(&walk, run->blocks, 4);
-            else
-                walk_gather(&walk, run->blocks, run->rows);
-        } else if (!walk.inverse_transpose) {
-            walk_quaternions(&walk, run->blocks, run->rows);
+    size_t pitch = block_rows(copy.format) * LANES;
+    unsigned attributes = copy.format.attributes;
+    while (walk->at.step[STEP_KIND] == kind) {
+        struct place at = walk->at;
+        size_t rows = at.step[STEP_ROWS];
+        struct block blocks[2];
+        if (kind == STEP_ECHO) {
+            struct matrices m =
+                blend_union(walk->palette, at.step + STEP_ENTRIES, at.weights, LANES, rows);
+            transform_block(m, at.vertices, attributes, &blocks[0]);
+            transform_block(m, at.vertices + pitch, attributes, &blocks[1]);
+        } else {
+            transform_pair(walk->palette, at, rows, pitch, attributes, blocks);
         }
+        take_other_rows(walk, copy.format, &blocks[0]);
+        take_other_rows(walk, copy.format, &blocks[1]);
+        send(sink, copy.format, copy.route, blocks, 2, kind == STEP_PAIR_TWICE);
+        finish_step(walk, kind, rows);
     }
-    if (holds_normals(&walk))
-        send_held(&walk);
+}
+
+/* Any step, a block at a time. */
+INLINE void walk_step(struct walk *walk, struct sink *sink, struct copy copy, enum step_kind kind)
+{
+    const uint16_t *step = walk->at.step;
+    size_t rows = step[STEP_ROWS], pitch = weighted_blocks(kind) * LANES;
+    unsigned attributes = copy.format.attributes;
+    bool twice = attributes == 1 && kind == STEP_UNION_TWICE;
+    ROLLED (size_t b = 0; b < step_blocks(kind); b++) {
+        const float *weights = walk->at.weights + b * (pitch - LANES);
+        struct block block, slow;
+        if (RARELY(!SPECIALISED || (kind > STEP_UNION_TWICE && kind < STEP_PAIR))) {
+            transform_slowly(walk->mesh, walk->palette, step, weights, walk->at.vertices, &slow);
+            /* Field by field, so that `block` need not be in memory. */
+            block.position = slow.position;
+            if (attributes > NORMAL)
+                block.normal = slow.normal;
+            if (attributes > TANGENT)
+                block.tangent = slow.tangent;
+        } else {
+            transform_block(blend_union(walk->palette, step + STEP_ENTRIES, weights, pitch, rows),
+                            walk->at.vertices, attributes, &block);
+        }
+        take_other_rows(walk, copy.format, &block);
+        if (copy.any)
+            send_any(sink, &block);
+        else
+            send(sink, copy.format, copy.route, &block, 1, twice);
+    }
+    finish_step(walk, kind, rows);
+}
+
+/* Like steps come in long runs. */
+INLINE void walk_steps(struct walk walk, struct sink sink, struct copy copy)
+{
+    while (walk.at.step[STEP_KIND] != STEP_END) {
+        if (!copy.any)
+            walk_twos(&walk, &sink, copy, STEP_PAIR);
+        if (!copy.any && copy.format.attributes == 1)
+            walk_twos(&walk, &sink, copy, STEP_PAIR_TWICE);
+        if (!copy.any && copy.format.attributes == 2)
+            walk_twos(&walk, &sink, copy, STEP_ECHO);
+        while (walk.at.step[STEP_KIND] < (copy.any ? STEP_END : STEP_PAIR))
+            walk_step(&walk, &sink, copy, walk.at.step[STEP_KIND]);
+    }
+}
+
+/* The less a loop has to decide and remember, the faster it is. So the loops are compiled once for
+ * each common format and route, and once for all other jobs. */
+#define DEFINE_WALK(name, attributes, packed, route)                                               \
+    OUT_OF_LINE void name(const struct walk *walk, const struct sink *sink)                        \
+    {                                                                                              \
+        skinlab_directions as = (packed) ? SKINLAB_DIRECTIONS_SNORM10 : SKINLAB_DIRECTIONS_FLOAT;  \
+        struct copy copy = {known_as(sink->format, attributes, as, packed), route, false};         \
+        walk_steps(*walk, *sink, copy);                                                            \
+    }
+DEFINE_WALK(positions_to_arrays, 1, false, TO_ARRAYS)
+DEFINE_WALK(positions_to_stage, 1, false, TO_STAGE)
+DEFINE_WALK(normals_to_arrays, 2, false, TO_ARRAYS)
+DEFINE_WALK(normals_to_scatter, 2, false, TO_SCATTER)
+DEFINE_WALK(normals_to_stage, 2, false, TO_STAGE)
+DEFINE_WALK(tangents_to_arrays, 3, false, TO_ARRAYS)
+DEFINE_WALK(tangents_to_scatter, 3, false, TO_SCATTER)
+DEFINE_WALK(tangents_to_stage, 3, false, TO_STAGE)
+DEFINE_WALK(packed_to_vertices, 3, true, TO_VERTICES)
+DEFINE_WALK(packed_to_scatter, 3, true, TO_SCATTER)
+
+OUT_OF_LINE void any_to_any(const struct walk *walk, const struct sink *sink)
+{
+    walk_steps(*walk, *sink, (struct copy){sink->format, sink->route, true});
+}
+
+static void walk_window(const struct walk *walk, const struct sink *sink)
+{
+    void (*const floats[MOST_ATTRIBUTES][TO_STAGE + 1])(const struct walk *,
+                                                        const struct sink *) = {
+        {positions_to_arrays, NULL, NULL, positions_to_stage},
+        {normals_to_arrays, NULL, normals_to_scatter, normals_to_stage},
+        {tangents_to_arrays, NULL, tangents_to_scatter, tangents_to_stage},
+    };
+    if (SPECIALISED && is_floats(sink->format))
+        floats[sink->format.attributes - 1][sink->route](walk, sink);
+    else if (SPECIALISED && sink->route == TO_VERTICES)
+        packed_to_vertices(walk, sink);
+    else if (SPECIALISED && sink->route == TO_SCATTER)
+        packed_to_scatter(walk, sink);
+    else
+        any_to_any(walk, sink);
 }
 
 #endif

@@ -17,7 +17,7 @@ struct arrays *skinlab_arrays_create(const skinlab_mesh *mesh, const skinlab_opt
     arrays->offsets = skinlab_bound_allocate(bound, count + 1, sizeof(uint32_t));
     arrays->joints = skinlab_bound_allocate(bound, influences, sizeof(uint16_t));
     arrays->weights = skinlab_bound_allocate(bound, influences, sizeof(float));
-    if (bound->out_of_memory)
+    if (bound->pool.out_of_memory)
         return arrays;
 
     for (unsigned attribute = 0; attribute < bound->attributes; attribute++)

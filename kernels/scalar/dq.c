@@ -23,7 +23,7 @@ static skinlab_status bind(const skinlab_mesh *mesh, const skinlab_options *opti
                            skinlab_bound **bound, skinlab_message *message)
 {
     struct arrays *arrays = skinlab_arrays_create(mesh, options, 23, 45 + 27 * options->outputs);
-    if (arrays && !arrays->bound.out_of_memory) {
+    if (arrays && !arrays->bound.pool.out_of_memory) {
         bound_use_quaternions(&arrays->bound);
         put_heaviest_first(arrays);
     }

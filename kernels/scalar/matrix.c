@@ -57,9 +57,8 @@ static void dual_quaternion(const float *m, float *result)
     memcpy(result, both, sizeof both);
 }
 
-void skinlab_pose_extras(const struct bound *bound, float *palette)
+void skinlab_pose_extras(const struct bound *bound, const float *palette, float *extras)
 {
-    float *extras = palette + bound->joint_count * MATRIX_FLOATS;
     for (size_t joint = 0; joint < bound->joint_count; joint++) {
         const float *matrix = palette + joint * MATRIX_FLOATS;
         if (bound->quaternions)

@@ -90,8 +90,8 @@ INLINE void add_unposed_influence(struct sums *sums, unsigned attributes, bool i
     add_influence(sums, attributes, 4, weight, matrix, normal_matrix, xyz);
 }
 
-/* Appends to a palette of skin matrices the normal matrices or dual quaternions that it needs. */
-void skinlab_pose_extras(const struct bound *bound, float *palette);
+/* Makes the normal matrices or dual quaternions that go with a palette of skin matrices. */
+void skinlab_pose_extras(const struct bound *bound, const float *palette, float *extras);
 
 /* Palettes: the pose as it is, and a skin matrix per joint. */
 void skinlab_pose_copy(const skinlab_bound *head, const float *matrices, void *palette);
@@ -106,7 +106,7 @@ INLINE void pose_joints(const skinlab_bound *head, const float *matrices, float 
     for (size_t i = 0, end = bound->joint_count * MATRIX_FLOATS; i < end; i += MATRIX_FLOATS)
         product(matrices + i, inverse_binds + i, palette + i);
     if (bound->inverse_transpose || bound->quaternions)
-        skinlab_pose_extras(bound, palette);
+        skinlab_pose_extras(bound, palette, palette + bound->joint_count * MATRIX_FLOATS);
 }
 
 #endif

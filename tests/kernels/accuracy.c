@@ -133,34 +133,44 @@ static void split_ranges_equal_one_call(void **state)
     }
 }
 
+/* The number before `word` in what bind chose. */
+static long chosen(const skinlab_bound *bound, const char *word)
+{
+    const char *at = strstr(bound->choice, word);
+    assert_non_null(at);
+    while (at[-1] >= '0' && at[-1] <= '9')
+        at--;
+    return strtol(at, NULL, 10);
+}
+
 /* So that the tests here cannot stop reaching one of auto's ways unnoticed. */
 static void auto_takes_each_way_where_it_suits_and_is_right(void **state)
 {
     (void)state;
     const struct {
         struct mesh_shape shape;
-        const char *choice;
-        uint32_t needs;
+        const char *word;
+        long least, most;
     } cases[] = {
-        {{1, 1024, 30, 1, 1, 512, 0, true}, " 0 twins; blocks 100% rigid", 0},
-        {{2, 1024, 30, 4, 2, 512, 0, true}, "% union, 0% select, 0% gather", 0},
-        {{3, 1024, 30, 2, 2, 1, 80, false}, "% gather", 0},
-        {{4, 1024, 20000, 4, 20000, 1, 0, false}, "100% gather", 0},
-        {{5, 48, 16, 2, 16, 1, 0, false}, "100% select", SKINLAB_CPU_AVX512},
+        {{1, 1024, 30, 1, 1, 512, 0, true}, "% rigid", 100, 100},
+        {{1, 1024, 30, 1, 1, 512, 0, true}, " of 1 windows sorted", 0, 0},
+        {{2, 1024, 30, 4, 2, 512, 0, true}, "% pair", 40, 100},
+        {{2, 1024, 30, 4, 2, 512, 0, true}, "% gather", 0, 0},
+        {{2, 1024, 30, 4, 2, 512, 0, true}, " differences", 1, 4},
+        {{3, 1024, 30, 2, 2, 1, 80, false}, " twins", 400, 800},
+        {{3, 1024, 30, 2, 2, 1, 80, false}, " of 1 windows sorted", 1, 1},
+        {{5, 1024, 200, 3, 3, 5, 0, false}, "% union", 10, 100},
+        {{4, 1024, 20000, 9, 20000, 1, 0, false}, "% gather", 60, 100},
     };
-    uint32_t features = skinlab_cpu_features(SKINLAB_ISA_NATIVE);
-    if (!(features & (SKINLAB_CPU_AVX2 | SKINLAB_CPU_NEON)))
+    if (!skinlab_cpu_features(SKINLAB_ISA_NATIVE))
         skip();
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        if (cases[i].needs & ~features)
-            continue;
         struct rig rig = make_mesh(cases[i].shape);
         struct trial trial = trial_start((struct subject){skinlab_find_kernel("auto"), 0}, &rig, 0,
                                          0, (struct layout){.stride = 12});
-        const char *choice = trial.bound->choice;
-        if (!strstr(choice, cases[i].choice) ||
-            !strstr(choice, " 0 twins") != (cases[i].shape.twin_percent > 0))
-            fail_msg("case %zu: %s", i, choice);
+        long number = chosen(trial.bound, cases[i].word);
+        if (number < cases[i].least || number > cases[i].most)
+            fail_msg("case %zu: %s", i, trial.bound->choice);
         trial_end(&trial);
         rig_free(&rig);
         for (unsigned job = 0; job < 3; job++) {
@@ -177,7 +187,7 @@ static void auto_is_right_on_a_mesh_from_main_memory(void **state)
 {
     (void)state;
     enum { VERTICES = 2000037, CHECKED = 8192 };
-    if (!(skinlab_cpu_features(SKINLAB_ISA_NATIVE) & (SKINLAB_CPU_AVX2 | SKINLAB_CPU_NEON)))
+    if (!skinlab_cpu_features(SKINLAB_ISA_NATIVE))
         skip();
     struct subject subject = {skinlab_find_kernel("auto"), SKINLAB_ISA_NATIVE};
     struct rig rig = make_mesh((struct mesh_shape){6, 1501, 60, 3, 3, 100, 30, true});
