@@ -31,6 +31,7 @@ TEST(an_error_names_the_element)
         {"a: 0,23093079000", "a: 23093079001,23093079000", "key 1 is earlier"},
         {"\"OO\",101,0", "\"OO\",101,103", "it is its own ancestor"},
         {"FBXVersion: 7400", "FBXVersion: 5800", "FBX version 5800 is not read"},
+        {"Objects: {", "Outer: { Objects: {", "Outer on line 12: the file ends before its closing"},
         {"Objects:", "Things:", "the file has no Objects"},
         {"Objects: {", "Objects: }", "line 12 is not FBX"},
     };
