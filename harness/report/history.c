@@ -11,6 +11,7 @@ struct history {
     const GPtrArray *runs;
     GPtrArray *rows;
     GHashTable *by_name;
+    bool of_plugins;  /* a plugin was rebuilt, so skinlab's commit does not name a run */
     guint other_data; /* cases left out because their dataset has changed since */
 };
 
@@ -19,8 +20,12 @@ static const struct results *results_at(const struct history *history, guint run
     return ((const struct run *)history->runs->pdata[run])->results;
 }
 
-static const char *commit_at(const struct history *history, guint run)
+static const char *run_name(const struct history *history, guint run)
 {
+    if (history->of_plugins) {
+        const char *file = ((const struct run *)history->runs->pdata[run])->files->pdata[0];
+        return text_clipped(phrase("run %u (%s)", run + 1, file), 30);
+    }
     return text_clipped(info_text(results_at(history, run), "commit"), 20);
 }
 
@@ -28,10 +33,12 @@ static const char *commit_at(const struct history *history, guint run)
 static struct history history_create(const GPtrArray *runs)
 {
     struct history history = {runs, g_ptr_array_new_with_free_func(g_free),
-                              g_hash_table_new(NULL, NULL), 0};
+                              g_hash_table_new(NULL, NULL), false, 0};
     g_autoptr(GHashTable) hashes = g_hash_table_new(NULL, NULL);
     for (guint r = runs->len; r-- > 0;) {
         const struct results *results = results_at(&history, r);
+        for (guint earlier = 0; earlier < r; earlier++)
+            history.of_plugins |= !same_plugins(results_at(&history, earlier), results);
         for (guint i = 0; i < results->cases->len; i++) {
             const struct result_case *result = results->cases->pdata[i];
             const char *hash = dataset_hash(results, result);
@@ -103,7 +110,7 @@ static void add_row(struct table *table, const struct history *history,
     table_text(table, case_about(last, 0));
     table_number(table, ratio, text_ratio);
     table_text(table, slower ? "slower" : faster ? "faster" : first == last ? "" : "within noise");
-    table_text(table, step.result ? commit_at(history, step.run) : "");
+    table_text(table, step.result ? run_name(history, step.run) : "");
     for (guint r = 0; r < history->runs->len; r++)
         table_number(table, row[r] ? row[r]->ns_per_vertex : NAN, text_figure);
 }
@@ -116,13 +123,13 @@ static void find_changes(struct document *document, const struct history *histor
     if (step->result)
         largest = phrase(" The largest step is at %s, where the time of %s on %s becomes %s what "
                          "it was. Separate runs drift: confirm it with skinlab compare.",
-                         commit_at(history, step->run), step->result->keys.kernel,
+                         run_name(history, step->run), step->result->keys.kernel,
                          case_brief(step->result, 0), text_ratio(step->ratio));
     document_finding(document,
-                     "Over %u runs, from commit %s to %s, %u of %s got slower beyond noise and %u "
+                     "Over %u runs, from %s%s to %s, %u of %s got slower beyond noise and %u "
                      "faster.%s",
-                     history->runs->len, commit_at(history, 0),
-                     commit_at(history, history->runs->len - 1), tally->slower,
+                     history->runs->len, history->of_plugins ? "" : "commit ", run_name(history, 0),
+                     run_name(history, history->runs->len - 1), tally->slower,
                      text_plural(tally->compared, "case"), tally->faster, largest);
     if (history->other_data)
         document_warning(document, "The history leaves out %s whose dataset has changed since.",
@@ -133,10 +140,11 @@ static void draw(struct document *document, const struct history *history, const
 {
     struct plot *plot = plot_create(PLOT_LINES, "History", case_about(contest->pdata[0], 0));
     plot_time_axis(plot);
-    plot->position.label = "commit, in the order of the runs";
+    plot->position.label =
+        history->of_plugins ? "run, in order of date" : "commit, in the order of the runs";
     guint runs = history->runs->len, stride = (runs + MOST_TICKS - 1) / MOST_TICKS;
     for (guint r = (runs - 1) % stride; r < runs; r += stride)
-        plot_tick(plot, (struct tick){.position = r, .label = commit_at(history, r)});
+        plot_tick(plot, (struct tick){.position = r, .label = run_name(history, r)});
     for (guint k = 0; k < contest->len; k++) {
         const struct result_case *latest = contest->pdata[k];
         const struct result_case **row = g_hash_table_lookup(history->by_name, latest->keys.name);
@@ -155,7 +163,7 @@ void section_history(struct document *document, const struct machine *machine)
     struct history history = history_create(machine->runs);
     struct table *table = TABLE("Kernel", "Case", "Last over first", "Verdict", "Largest step at");
     for (guint r = 0; r < machine->runs->len; r++)
-        table_add_heading(table, commit_at(&history, r));
+        table_add_heading(table, run_name(&history, r));
     struct tally tally = {.largest.ratio = 1};
     for (guint i = 0; i < history.rows->len; i++)
         add_row(table, &history, history.rows->pdata[i], &tally);
@@ -173,7 +181,7 @@ void section_history(struct document *document, const struct machine *machine)
     }
     for (guint i = 0; room_for_plot(document, i, contests->len); i++)
         draw(document, &history, contests->pdata[i]);
-    document_fold(document, "Every case at every commit, in ns per vertex");
+    document_fold(document, "Every case in every run, in ns per vertex");
     document_table(document, table);
     g_ptr_array_unref(history.rows);
     g_hash_table_unref(history.by_name);

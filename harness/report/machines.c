@@ -58,9 +58,42 @@ static bool same_info(const struct results *a, const struct results *b, const ch
     return true;
 }
 
+/* A source's own hash takes in its headers, compiler and flags. */
+static const char *plugin_hash(const cJSON *plugin)
+{
+    return member_text(plugin, member_of(plugin, "build_hash") ? "build_hash" : "hash");
+}
+
+static bool share_a_kernel(const cJSON *a, const cJSON *b)
+{
+    const cJSON *ours, *theirs;
+    cJSON_ArrayForEach (ours, member_of(a, "kernels")) {
+        cJSON_ArrayForEach (theirs, member_of(b, "kernels")) {
+            if (cJSON_Compare(ours, theirs, true))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool same_plugins(const struct results *a, const struct results *b)
+{
+    const cJSON *our_plugins = results_info(a, "plugins"),
+                *their_plugins = results_info(b, "plugins");
+    const cJSON *ours, *theirs;
+    cJSON_ArrayForEach (ours, our_plugins) {
+        cJSON_ArrayForEach (theirs, their_plugins) {
+            if (plugin_hash(ours) != plugin_hash(theirs) && share_a_kernel(ours, theirs))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool same_build(const struct results *a, const struct results *b)
 {
-    return same_info(a, b, (const char *[]){"version", "commit", "compiler", "flags", NULL});
+    return same_info(a, b, (const char *[]){"version", "commit", "compiler", "flags", NULL}) &&
+           same_plugins(a, b);
 }
 
 /* Ratios within a group are trusted because it was interleaved, so none may span two files. */
@@ -142,8 +175,9 @@ static void part_repeats(GPtrArray *machines, struct machine *machine)
 {
     struct run **runs = (struct run **)machine->runs->pdata;
     for (guint i = 1; i < machine->runs->len; i++)
-        if (!same_build(runs[0]->results, runs[i]->results))
-            return;
+        for (guint earlier = 0; earlier < i; earlier++)
+            if (!same_build(runs[earlier]->results, runs[i]->results))
+                return;
     for (guint i = 1; i < machine->runs->len; i++) {
         struct machine *repeat = add_machine(machines, runs[i]->results);
         g_ptr_array_add(repeat->runs, g_steal_pointer(&runs[i]));

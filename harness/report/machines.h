@@ -26,6 +26,9 @@ GPtrArray *machines_read(char *const *paths, const cJSON *first, struct error *e
 const char *info_text(const struct results *results, const char *path);
 double info_number(const struct results *results, const char *path);
 
+/* False if a kernel of one name is from different builds of a plugin. */
+bool same_plugins(const struct results *a, const struct results *b);
+
 /* The hash of the case's dataset; of a scene, those of all the file's datasets that it names. */
 const char *dataset_hash(const struct results *results, const struct result_case *result);
 

@@ -83,3 +83,21 @@ CASES
     done < <(jq -c 'paths | select(.[2] == "commits" and (.[3] == 0 or .[3] == 2) and length < 6)' history.json)
     [ -s cut.json ]
 }
+
+@test "runs of one machine with different builds of a plugin are a history" {
+    load ../compare/plugins
+    local run name
+    cc -O1 -fPIC -c -I "$SOURCE_DIR" "$BATS_TEST_DIRNAME/../compare/variant_plugin.c"
+    for run in 1-right 2-right 3-slow; do
+        name=${run#*-}
+        variant_source "$name" | cc -shared -fPIC -o plugin.so variant_plugin.o -xc -
+        skinlab run --plugin plugin.so --kernel varied --dataset random:vertices=200,joints=1,influences=1 \
+            --repetitions 9 --min-time 0.001 --no-limits -o run.json
+        jq --arg name "$name" '.benchmarks[] += ({right: 1000, slow: 2000}[$name] | {real_time: ., cpu_time: .})' \
+            run.json >"$run.json"
+    done
+    skinlab report 1-right.json 2-right.json 3-slow.json -o out
+    grep -F "The largest step is at run 3 (3-slow.json)" out/index.html
+    skinlab report 1-right.json 2-right.json -o out
+    grep -F "2 machines" out/index.html
+}
