@@ -25,12 +25,14 @@ static struct {
     struct rule_flags rules;
     char *noise_floor, *trials;
     char **allow;
-    gboolean force, calibrate;
+    gboolean force, calibrate, instructions;
     struct selection selection;
 } given;
 
 static const GOptionEntry flags[] = {
     RULE_FLAGS(given.rules),
+    {"instructions", 0, 0, G_OPTION_ARG_NONE, &given.instructions,
+     "Also count each side's instructions, with Valgrind", NULL},
     {"allow", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.allow,
      "Accept a slowdown of these kernels or cases; one per flag", "GLOB"},
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.outputs[OUTPUT_JSON], "Write JSON", "FILE"},
@@ -63,6 +65,7 @@ static bool check_flags(enum form form, struct error *error)
     } own[] = {
         {"budget", given.rules.budget && files},
         {"precision", given.rules.precision && files},
+        {"instructions", given.instructions && (files || calibration)},
         {"noise-floor", given.noise_floor && !files},
         {"trials", given.trials && !calibration},
         {"allow", given.allow && calibration},
@@ -241,6 +244,7 @@ int command_compare(int argc, char **argv)
         .rules = gate_rules(&given.rules),
         .noise_floor = gate_percent("--noise-floor", given.noise_floor, DEFAULT_NOISE_FLOOR),
         .allow = given.allow,
+        .counted = given.instructions,
     };
     struct error error;
     if (given.calibrate && !given.rules.threshold)

@@ -12,6 +12,7 @@
 #include "support/guard.h"
 #include "support/output_file.h"
 #include "support/text.h"
+#include "support/tool.h"
 #include "support/watchdog.h"
 
 static struct {
@@ -74,7 +75,15 @@ static bool measure(struct history *history, struct search search, struct error 
 {
     if (given.selection.values[SELECT_PLUGIN])
         return FAIL(error, "--plugin does not go with track: give --build and --artifact");
+    struct error lack;
+    if (search.counting != COUNT_NONE && !tool_find("valgrind", "valgrind", &lack)) {
+        if (given.instructions)
+            cli_warn("instructions are not counted: %s", lack.message);
+        search.counting = COUNT_NONE;
+    }
     g_autoptr(Plan) plan = gate_plan(&given.selection, error);
+    if (plan && (plan->compilers || plan->flag_sets))
+        return FAIL(error, "--cc and --cflags do not go with track: put them in --build");
     struct shelf shelf = {{given.command, given.artifact}, plan, .lock = -1};
     if (!plan || !recipe_settle(&shelf.recipe, error))
         return false;

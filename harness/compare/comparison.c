@@ -23,6 +23,7 @@ struct compared_case compared_case_start(const struct case_keys *keys)
         .change = {NAN, NAN, NAN},
         .bind_change = {NAN, NAN, NAN},
         .ns_per_vertex = {NAN, NAN},
+        .instructions = {NAN, NAN},
         .rare = NAN,
         .bind_ns = {NAN, NAN},
         .bound_bytes = {NAN, NAN},

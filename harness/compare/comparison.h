@@ -52,6 +52,7 @@ struct compared_case {
     struct side_status sides[SIDES];
     struct interval change, bind_change; /* in NEW's time, as a percentage of BASE's */
     double ns_per_vertex[SIDES], bind_ns[SIDES], bound_bytes[SIDES];
+    double instructions[SIDES]; /* per vertex */
     double rare;       /* the points that rare calls add, by the median of the long rounds */
     bool rare_is_sure; /* and so is part of the change */
     size_t processes;
@@ -67,6 +68,7 @@ struct comparison {
     struct rules rules;
     char **allow; /* globs of kernels or cases that may be slower; or NULL */
     bool paired;
+    bool counted;       /* instructions are, too */
     double noise_floor; /* if not paired: percent */
     bool partial;       /* it was interrupted, or the run of one of its files was */
     GArray *cases;      /* of struct compared_case */

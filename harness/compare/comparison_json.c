@@ -55,6 +55,8 @@ static cJSON *case_json(const struct comparison *comparison, const struct compar
     interval_to_json(compared->bind_change, "bind_change_percent", "bind_", json);
     add_sides(json, "bind_ns", compared->bind_ns);
     add_sides(json, "bound_bytes", compared->bound_bytes);
+    if (comparison->counted)
+        add_sides(json, "instructions_per_vertex", compared->instructions);
     if (comparison->paired) {
         cJSON_AddNumberToObject(json, "processes", (double)compared->processes);
         cJSON_AddNumberToObject(json, "calls", (double)compared->calls);
@@ -114,6 +116,9 @@ static bool read_case(const cJSON *json, struct comparison *comparison, struct e
         compared.ns_per_vertex[side] =
             member_number(json, phrase("%s_ns_per_vertex", side_keys[side]));
         compared.bound_bytes[side] = member_number(json, phrase("%s_bound_bytes", side_keys[side]));
+        const char *key = phrase("%s_instructions_per_vertex", side_keys[side]);
+        compared.instructions[side] = member_number(json, key);
+        comparison->counted |= member_of(json, key) != NULL;
     }
     compared.allowed = cJSON_IsTrue(member_of(json, "allowed"));
     comparison_add(comparison, &compared);

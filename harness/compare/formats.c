@@ -30,11 +30,18 @@ struct case_words case_words(const struct compared_case *compared)
                     text_interval(compared->change),
                     compared->calls ? phrase("%zu", compared->calls) : "",
                     bind.low > 0 || bind.high < 0 ? text_growth(bind.centre) : "",
-                    text_growth(100 * (bytes[NEW] / bytes[BASE] - 1))},
+                    text_growth(100 * (bytes[NEW] / bytes[BASE] - 1)),
+                    text_change(100 *
+                                (compared->instructions[NEW] / compared->instructions[BASE] - 1))},
         .verdict =
             phrase("%s%s", verdict_names[compared->verdict], compared->allowed ? " (allowed)" : ""),
         .reason = *compared->reason ? phrase(": %s", text_visible(compared->reason)) : "",
     };
+}
+
+size_t comparison_figure_count(const struct comparison *comparison)
+{
+    return G_N_ELEMENTS((struct case_words){0}.figures) - !comparison->counted;
 }
 
 const char *comparison_summary(const struct comparison *comparison)
@@ -75,12 +82,13 @@ const char *comparison_method(const struct comparison *comparison)
 void comparison_print(const struct comparison *comparison, FILE *stream)
 {
     struct columns *columns = columns_create(
-        "case\t>BASE ns/v\t>NEW ns/v\t>change\t>interval\t>calls\t>bind\t>bytes\tverdict");
+        phrase("case\t>BASE ns/v\t>NEW ns/v\t>change\t>interval\t>calls\t>bind\t>bytes\t%sverdict",
+               comparison->counted ? ">instructions\t" : ""));
     const struct compared_case *compared;
     for (size_t i = 0; (compared = comparison_case(comparison, i)); i++) {
         struct case_words words = case_words(compared);
         columns_cell(columns, "%s", compared->keys.name);
-        for (size_t figure = 0; figure < G_N_ELEMENTS(words.figures); figure++)
+        for (size_t figure = 0; figure < comparison_figure_count(comparison); figure++)
             columns_cell(columns, "%s", words.figures[figure]);
         columns_cell(columns, "%s%s", words.verdict, words.reason);
     }
@@ -92,10 +100,12 @@ void comparison_print(const struct comparison *comparison, FILE *stream)
 
 static void append_markdown_table(GString *text, const struct comparison *comparison, bool notable)
 {
-    g_string_append(text,
-                    "| Case | BASE ns/vertex | NEW ns/vertex | Change | Interval | Calls | Bind | "
-                    "Bytes | Verdict |\n"
-                    "|---|--:|--:|--:|--:|--:|--:|--:|---|\n");
+    g_string_append_printf(
+        text,
+        "| Case | BASE ns/vertex | NEW ns/vertex | Change | Interval | Calls | Bind | "
+        "Bytes | %sVerdict |\n"
+        "|---|--:|--:|--:|--:|--:|--:|--:|%s---|\n",
+        comparison->counted ? "Instructions | " : "", comparison->counted ? "--:|" : "");
     const struct compared_case *compared;
     for (size_t i = 0; (compared = comparison_case(comparison, i)); i++) {
         if ((compared->verdict < VERDICT_SAME) != notable)
@@ -104,7 +114,7 @@ static void append_markdown_table(GString *text, const struct comparison *compar
         const char *bold = case_outcome(compared) == OUTCOME_FAIL ? "**" : "";
         g_string_append(text, "| ");
         append_markdown(text, compared->keys.name);
-        for (size_t figure = 0; figure < G_N_ELEMENTS(words.figures); figure++)
+        for (size_t figure = 0; figure < comparison_figure_count(comparison); figure++)
             g_string_append_printf(text, " | %s", words.figures[figure]);
         g_string_append_printf(text, " | %s%s%s", bold, words.verdict, bold);
         append_markdown(text, words.reason);

@@ -13,10 +13,13 @@ const char *comparison_summary(const struct comparison *comparison);
 const char *comparison_method(const struct comparison *comparison);
 
 struct case_words {
-    const char *figures[7]; /* both times, the change, its interval, calls, bind and bytes */
+    const char
+        *figures[8]; /* both times, the change, its interval, calls, bind, bytes, instructions */
     const char *verdict, *reason;
 };
 struct case_words case_words(const struct compared_case *compared);
+/* How many of those figures to show. */
+size_t comparison_figure_count(const struct comparison *comparison);
 
 void comparison_print(const struct comparison *comparison, FILE *stream);
 

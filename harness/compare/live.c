@@ -1,10 +1,27 @@
 #include "harness/compare/live.h"
 
+#include <math.h>
+
 #include "harness/compare/decide.h"
+#include "harness/count/count.h"
 #include "harness/platform/memory.h"
 #include "harness/run/estimate.h"
 #include "support/text.h"
 #include "support/watchdog.h"
+
+static void count_sides(const struct live *live, const struct group *group,
+                        const struct planned_case *sides, struct compared_case *compared)
+{
+    for (int side = BASE; side < SIDES && !isnan(compared->change.centre); side++) {
+        g_auto(Counts) counts = {0};
+        struct error reason;
+        if (!count_kernel(live->plan, group, sides[side].kernel, &counts, &reason)) {
+            live->warn("%s has no instruction counts: %s", compared->keys.name, reason.message);
+            return;
+        }
+        compared->instructions[side] = counts.per_vertex[EVENT_INSTRUCTIONS];
+    }
+}
 
 static bool compare_group(const struct live *live, const struct group *group, const GArray *cases,
                           size_t total, struct comparison *comparison, struct error *error)
@@ -23,6 +40,8 @@ static bool compare_group(const struct live *live, const struct group *group, co
                            comparison->cases ? comparison->cases->len : 0, total);
         struct compared_case compared;
         fine = decide_case(round, &goal, &compared, error);
+        if (fine && comparison->counted)
+            count_sides(live, group, round.sides, &compared);
         if (fine)
             comparison_add(comparison, &compared);
     }

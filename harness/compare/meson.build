@@ -11,7 +11,7 @@ foreach percent : ['0', '1', '2', '5']
 endforeach
 
 compare_dependencies = [
-  harness_base_dep, measure_dep, platform_dep, results_dep, dependency('dl'),
+  harness_base_dep, count_dep, measure_dep, platform_dep, results_dep, dependency('dl'),
 ]
 compare_dep = declare_dependency(
   link_with: static_library('compare',

@@ -289,12 +289,15 @@ static bool write_comparison(struct document *document, const struct comparison 
                              struct error *error)
 {
     struct table *table = TABLE("Case", "BASE ns/vertex", "NEW ns/vertex", "Change", "Interval",
-                                "Calls", "Bind", "Bytes", "Verdict");
+                                "Calls", "Bind", "Bytes");
+    if (comparison->counted)
+        table_add_heading(table, "Instructions");
+    table_add_heading(table, "Verdict");
     const struct compared_case *compared;
     for (size_t i = 0; (compared = comparison_case(comparison, i)); i++) {
         struct case_words words = case_words(compared);
         table_kernel(table, compared->keys.kernel, breakable(compared->keys.name));
-        for (size_t figure = 0; figure < G_N_ELEMENTS(words.figures); figure++)
+        for (size_t figure = 0; figure < comparison_figure_count(comparison); figure++)
             table_text(table, words.figures[figure]);
         table_text(table, phrase("%s%s", words.verdict, words.reason));
     }

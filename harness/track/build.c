@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -10,10 +11,12 @@
 #include <unistd.h>
 
 #include "harness/track/git.h"
+#include "support/clock.h"
 #include "support/text.h"
 #include "support/watchdog.h"
 
 #define MOST_LOG_BYTES (1 << 20)
+#define GRACE_SECONDS 2
 
 bool recipe_settle(struct recipe *recipe, struct error *error)
 {
@@ -69,10 +72,15 @@ static enum build_end run_command(const char *command, const char *folder, GStri
         return BUILD_FAILED;
     }
     fcntl(output, F_SETFL, O_NONBLOCK);
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    for (double kill_time = INFINITY; waitpid(child, &status, WNOHANG) == 0;) {
         if (poll(&(struct pollfd){output, POLLIN, 0}, 1, 50) > 0 && !read_some(output, log))
             g_usleep(1000);
-        if (watchdog_interrupted())
+        /* Gently first, since only ninja can end the compilers that it has put in other groups. */
+        if (watchdog_interrupted() && isinf(kill_time)) {
+            kill(-child, SIGTERM);
+            kill_time = seconds_now() + GRACE_SECONDS;
+        }
+        if (seconds_now() > kill_time)
             kill(-child, SIGKILL);
     }
     while (log->len < MOST_LOG_BYTES / 2 && read_some(output, log))

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "harness/count/count.h"
 #include "harness/plan/catalogue.h"
 #include "harness/platform/machine.h"
 #include "harness/track/history_file.h"
@@ -17,6 +18,7 @@ struct walk {
     const char *cpu;
     struct job_data *data; /* of the present group, once it is needed */
     const struct group *group;
+    struct search search; /* of the present case */
     size_t cases_done;
     double next_save;
 };
@@ -87,11 +89,26 @@ static bool compare(struct walk *walk, struct timeline *timeline,
     return true;
 }
 
+/* A kernel that cannot be counted is still timed. */
 static bool count(struct walk *walk, struct timeline *timeline, const struct planned_case *planned,
                   const struct task *task, struct error *error)
 {
-    (void)walk, (void)timeline, (void)planned, (void)task, (void)error;
-    return true;
+    const struct live *live = &walk->tracker->live;
+    const struct built *built = take(walk, task->commits[NEW], error);
+    const struct catalogue_entry *kernel =
+        built ? library_kernel(built->library, planned->keys.kernel) : NULL;
+    if (!kernel)
+        return built;
+    g_auto(Counts) counts = {0};
+    struct error reason;
+    if (count_kernel(live->plan, walk->group, kernel, &counts, &reason)) {
+        search_record_count(timeline, task, counts.per_vertex[EVENT_INSTRUCTIONS]);
+    } else if (!watchdog_interrupted()) {
+        live->progress("", 0, 0);
+        live->warn("%s has no instruction counts: %s", planned->keys.name, reason.message);
+        walk->search.counting = COUNT_NONE;
+    }
+    return !watchdog_interrupted() || FAIL(error, "interrupted");
 }
 
 static bool save_now_and_then(struct walk *walk, struct error *error)
@@ -108,10 +125,12 @@ static bool walk_case(struct walk *walk, const struct planned_case *planned, str
 {
     struct tracker *tracker = walk->tracker;
     struct timeline *timeline = history_timeline(tracker->history, &planned->keys);
-    for (struct task task; search_next(&tracker->search, tracker->history, timeline, &task);) {
+    walk->search = tracker->search;
+    for (struct task task; search_next(&walk->search, tracker->history, timeline, &task);) {
         if (watchdog_interrupted())
             return FAIL(error, "interrupted");
-        tracker->live.progress(phrase("%.7s %s", task.commits[NEW], planned->keys.name),
+        tracker->live.progress(phrase("%s%.7s %s", task.kind == TASK_COUNT ? "counting " : "",
+                                      task.commits[NEW], planned->keys.name),
                                walk->cases_done * task.total + task.done,
                                tracker->search.cases * task.total);
         if (!(task.kind == TASK_COUNT ? count : compare)(walk, timeline, planned, &task, error) ||

@@ -5,3 +5,5 @@ foreach name : ['range', 'jobs', 'outputs']
   test('track ' + name, bats, args: ['--tap', files(name + '.bats')], depends: skinlab,
     kwargs: test_options)
 endforeach
+test('track instructions', bats, args: ['--tap', files('instructions.bats')], depends: skinlab,
+  suite: 'heavy', kwargs: test_options)
