@@ -1,6 +1,7 @@
 #include "support/columns.h"
 
 #include <libsmartcols.h>
+#include <locale.h>
 #include <string.h>
 
 #include "support/text.h"
@@ -17,7 +18,6 @@ struct columns *columns_create(const char *headings)
     columns->table = scols_new_table();
     scols_table_set_termforce(columns->table, SCOLS_TERMFORCE_NEVER);
     scols_table_set_column_separator(columns->table, "  ");
-    scols_table_enable_noencoding(columns->table, 1);
     scols_table_enable_noheadings(columns->table, !headings[strspn(headings, "\t>")]);
     g_auto(GStrv) names = g_strsplit(headings, "\t", -1);
     for (char **name = names; *name; name++) {
@@ -58,10 +58,24 @@ void columns_print_apart(struct columns *columns, FILE *stream)
     columns_print(columns, "", stream);
 }
 
+/* Cells are UTF-8 whatever the user's locale. libsmartcols is left to escape what it cannot decode
+ * even so: told not to, version 2.41 never returns. */
+static char *lay_out(struct libscols_table *table)
+{
+    static locale_t utf8;
+    if (!utf8)
+        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    locale_t users = uselocale(utf8);
+    char *text = NULL;
+    scols_print_table_to_string(table, &text);
+    uselocale(users);
+    return text;
+}
+
 void columns_print(struct columns *columns, const char *indent, FILE *stream)
 {
-    g_autofree char *text = NULL;
-    if (columns->cells && scols_print_table_to_string(columns->table, &text) == 0) {
+    g_autofree char *text = columns->cells ? lay_out(columns->table) : NULL;
+    if (text) {
         g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
         for (char **line = lines; *line; line++)
             fprintf(stream, "%s%s\n", indent, g_strchomp(*line));
