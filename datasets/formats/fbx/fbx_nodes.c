@@ -113,7 +113,7 @@ void fbx_node_sample(void *part, double time, double value[4])
         value[0] = value[1] = value[2] = 1;
     } else {
         (helped ? whole_scale_at : own_scale_at)(node, time, value);
-        if (!helped && node->inheritance == FBX_SCALE_COMPENSATED)
+        if (!helped && node->parent && node->inheritance == FBX_SCALE_COMPENSATED)
             own_scale_at(node->parent, time, above);
     }
     for (int k = 0; k < 3; k++)
