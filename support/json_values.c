@@ -2,6 +2,7 @@
 
 #include "support/number.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,13 +55,39 @@ bool json_member(const cJSON *object, const char *const *keys, int types, const 
     return true;
 }
 
+/* Exporters spell one key as bone_id, boneId or BoneID. */
+static bool has_key_like(const cJSON *member, const char *const *keys)
+{
+    for (; member->string && *keys; keys++) {
+        const char *key = *keys, *at = member->string;
+        for (; *at && (*at == '_' || tolower((unsigned char)*at) == *key); at++)
+            key += *at != '_';
+        if (!*at && !*key)
+            return true;
+    }
+    return false;
+}
+
+static bool is_digits(const char *text)
+{
+    return text && *text && !text[strspn(text, "0123456789")];
+}
+
+const cJSON *json_name_like(const cJSON *entry, const char *const *keys)
+{
+    for (const cJSON *child = entry->child; child; child = child->next)
+        if (cJSON_IsString(child) && !is_digits(child->valuestring) && has_key_like(child, keys))
+            return child;
+    return NULL;
+}
+
 bool json_check_place(const cJSON *entry, const char *const *keys, size_t place, size_t *base,
                       struct error *error)
 {
     for (const cJSON *child = entry->child; child; child = child->next) {
         const char *text = cJSON_GetStringValue(child);
-        bool digits = text && *text && !text[strspn(text, "0123456789")];
-        if (!(digits || cJSON_IsNumber(child)) || json_find_word(keys, child->string) < 0)
+        bool digits = is_digits(text);
+        if (!(digits || cJSON_IsNumber(child)) || !has_key_like(child, keys))
             continue;
         double number = digits ? strtod(text, NULL) : child->valuedouble;
         if (place == 0 && number == 1)

@@ -29,6 +29,10 @@ struct word_list json_list_words(const char *const *words);
 bool json_member(const cJSON *object, const char *const *keys, int types, const cJSON **member,
                  struct error *error);
 
+/* The two functions below ignore a key's case and underscores: give `keys` with small letters only.
+ * This one finds a member whose text is not just a number, or NULL. */
+const cJSON *json_name_like(const cJSON *entry, const char *const *keys);
+
 /* An entry of a list may carry its own number, under one of `keys`. Fails unless those numbers
  * follow the entries' `place`, counted from 0 or from 1. `*base` keeps which, and starts at 0. */
 bool json_check_place(const cJSON *entry, const char *const *keys, size_t place, size_t *base,

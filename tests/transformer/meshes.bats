@@ -135,6 +135,11 @@ edit() {
     cmp right.obj out.obj
     skinlab pose . -o folder.obj
     diff <(rounded right.obj) <(rounded folder.obj)
+    for key in Name bone joint bone_name jointName; do
+        jq "map({$key: .name, matrix})" pose.json >spelled.json
+        skin --new-pose spelled.json
+        cmp right.obj out.obj
+    done
     edit pose.json '.[1].name = .[0].name'
     run -1 skin
     contains "$output" "pose.json: joint 1: 'root' is posed twice"
@@ -146,7 +151,7 @@ edit() {
 @test "entries that carry their own number must come in its order" {
     skin --output right.obj
     cp weights.json plain.json
-    for key in vertex index id vertex_index; do
+    for key in vertex index id vertex_index Vertex VertexID; do
         for first in 0 1; do
             jq "[.vertices | to_entries[] | .value + {$key: (.key + $first)}]" plain.json >weights.json
             skin
@@ -157,9 +162,11 @@ edit() {
         contains "$output" "vertex 1: its \"$key\" is 3 where 2 is due"
     done
     cp plain.json weights.json
-    edit inverse_bind.json '.bones[0].index = 1 | .bones[1].index = 0'
-    run -1 skin
-    contains "$output" 'joint 1: its "index" is 0 where 2 is due'
+    for key in index bone_id jointIndex; do
+        jq ".bones[0].$key = 1 | .bones[1].$key = 0" inverse_bind.json >numbered.json
+        run -1 skin --inverse-bind-pose numbered.json
+        contains "$output" "joint 1: its \"$key\" is 0 where 2 is due"
+    done
 }
 
 @test "a number with anything after it is refused" {

@@ -10,6 +10,10 @@
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+static const char *const place_keys[] = {"bone",    "boneindex", "boneid", "joint", "jointindex",
+                                         "jointid", "index",     "idx",    "id",    NULL};
+static const char *const name_keys[] = {"name", "bone", "bonename", "joint", "jointname", NULL};
+
 /* What either file holds. A joint with no name has NULL. */
 struct joints {
     float *matrices;
@@ -32,14 +36,14 @@ static bool take_skeleton(struct joints *joints, const cJSON *entry, struct erro
 {
     const cJSON *name, *parent = NULL;
     int64_t index = -1;
-    if (!json_check_place(entry, WORDS("index", "bone_index", "boneIndex", "joint", "id"),
-                          joints->count, &joints->base, error) ||
+    if (!json_check_place(entry, place_keys, joints->count, &joints->base, error) ||
         !json_member(entry, WORDS("name"), cJSON_String, &name, error) ||
         (joints->with_parents &&
          !json_member(entry, WORDS("parent"), ~cJSON_NULL, &parent, error)) ||
         (parent &&
          !json_integer(parent, "the parent's index", -1, LIMIT_JOINTS - 1, &index, error)))
         return false;
+    name = name ? name : json_name_like(entry, name_keys);
     joints->any_name |= name != NULL;
     joints->any_parent |= parent != NULL;
     joints->parents[joints->count] = (int32_t)index;

@@ -14,9 +14,8 @@ static const char *const weights_keys[] = {"weights", "bone_weights", "boneWeigh
 static const char *const pairs_keys[] = {"influences", "bones", "bone_influences", NULL};
 static const char *const joint_keys[] = {"bone_index", "boneIndex", "index", "joint", NULL};
 static const char *const weight_keys[] = {"weight", "value", NULL};
-static const char *const place_keys[] = {
-    "vertex", "vertex_index", "vertexIndex", "vertex_id", "vertexId", "vertexID", "vert", "vid",
-    "v",      "index",        "idx",         "i",         "id",       NULL};
+static const char *const place_keys[] = {"vertex", "vertexindex", "vertexid", "vert", "vid", "v",
+                                         "index",  "idx",         "i",        "id",   NULL};
 
 enum { UNUSED_SLOT = -1 };
 
