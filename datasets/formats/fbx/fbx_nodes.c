@@ -108,7 +108,7 @@ void fbx_node_sample(void *part, double time, double value[4])
             value[k] *= above[k];
         return;
     }
-    if (of->helper) {
+    if (helped && of->helper) {
         whole_scale_at(node->parent, time, above);
         value[0] = value[1] = value[2] = 1;
     } else {
