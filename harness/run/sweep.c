@@ -4,6 +4,7 @@
 #include "harness/measure/job_data.h"
 #include "harness/platform/memory.h"
 #include "rigging/check/check.h"
+#include "support/text.h"
 #include "support/watchdog.h"
 
 #define GIB 0x1p30
@@ -114,9 +115,11 @@ static bool check_hashes(void *context, struct error *error)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < check->sweep->groups->len; i++) {
         const struct group *group = check->sweep->groups->pdata[i];
-        if (!g_hash_table_add(seen, (void *)group->dataset))
+        /* Only a job with morphs loads the targets, and so knows their hash. */
+        if (!g_hash_table_add(seen, (void *)phrase("%u %s", group->job.morphs, group->dataset)))
             continue;
-        struct group plainest = {.sources = group->sources, .job = {.instances = 1}};
+        struct group plainest = {.sources = group->sources,
+                                 .job = {.instances = 1, .morphs = group->job.morphs}};
         struct job_data *data = job_data_load(&plainest, check->sweep->plan, error);
         bool same = data && results_check_datasets(check->earlier, data->datasets, error);
         job_data_free(data);

@@ -65,6 +65,15 @@ END
     refused "the hash of dataset one differs" --repeat a.json --dataset ../other/one
 }
 
+@test "--repeat refuses a rig whose morph targets have changed" {
+    skinlab generate humanoid:vertices=300,morphs=2 -o rig
+    brief --dataset rig --morphs off,on --kernel auto -o a.json
+    brief --repeat a.json
+    jq '.morph_targets[0].positions[0] += 1' rig/rig.json >changed.json
+    mv changed.json rig/rig.json
+    refused "the hash of dataset rig differs" --repeat a.json
+}
+
 @test "--repeat gives each of two rigs with one base name its own new place" {
     skinlab generate tube:vertices=60 -o a/rig
     skinlab generate tube:vertices=70 -o b/rig
