@@ -30,6 +30,8 @@ int command_generate(int argc, char **argv)
     cli_parse(&(struct usage){"SPEC -o DIR", summary, 1, 1, flags, NULL}, &argc, &argv);
     if (!output)
         return cli_error("give the folder to write with -o DIR");
+    if (has_extension(output, ".glb"))
+        return cli_error("-o takes a folder; `skinlab convert` writes a .glb file");
 
     /* Here a bare name is the generator, even beside a folder of that name. */
     bool bare = spec_find_generator(argv[1]) && !strchr(argv[1], ':');

@@ -86,6 +86,8 @@ strip=$SOURCE_DIR/tests/datasets/fixtures/format1
 @test "generate refuses bad usage" {
     run -2 skinlab generate tube
     contains "$output" "-o DIR"
+    run -2 skinlab generate tube -o rig.glb
+    contains "$output" "skinlab convert"
     run -2 skinlab generate cube -o rig
     contains "$output" "humanoid, tube, random"
     touch file
