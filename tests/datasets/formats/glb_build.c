@@ -161,8 +161,9 @@ static void keeps_the_looks_of_gltf_and_names_the_rest(void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
         assert_true(cJSON_Compare(at(file.json, kept[i]), at(sample->json, kept[i]), true));
     struct error error;
-    assert_string_equal(
-        gltf_view_bytes(&file, at(file.json, "/images/0/bufferView")->valueint, &error), "picture");
+    assert_string_equal((const char *)gltf_view_bytes(
+                            &file, at(file.json, "/images/0/bufferView")->valueint, &error),
+                        "picture");
     g_autofree float *colours = gltf_read_floats(
         &file, at(file.json, PRIMITIVE "/attributes/COLOR_0")->valueint, 3, &(size_t){3}, &error);
     assert_floats(colours, ARRAY(float, ARM_AT_REST));
