@@ -30,7 +30,8 @@ static void touch(void *context, size_t worker, G_GNUC_UNUSED size_t workers)
 double traffic_run(const struct traffic *traffic)
 {
     size_t untimed = traffic->frame_lines - MIN(traffic->timed_lines, traffic->frame_lines);
-    pool_run(traffic->pool, traffic->workers, touch, &(struct stretch){traffic, 0, untimed});
+    if (untimed)
+        pool_run(traffic->pool, traffic->workers, touch, &(struct stretch){traffic, 0, untimed});
     double start = seconds_now();
     pool_run(traffic->pool, traffic->workers, touch,
              &(struct stretch){traffic, untimed, untimed + traffic->timed_lines});

@@ -1,6 +1,7 @@
 #include "harness/budget/trial.h"
 
 #include <math.h>
+#include <sys/resource.h>
 
 #include "harness/budget/traffic.h"
 #include "support/quantile.h"
@@ -59,6 +60,12 @@ struct request {
     struct trial *trial;
 };
 
+static long voluntary_switches(void)
+{
+    struct rusage usage;
+    return getrusage(RUSAGE_THREAD, &usage) == 0 ? usage.ru_nvcsw : 0;
+}
+
 static bool time_frames(void *context, struct job_data *data, const struct contender *contender,
                         struct error *error)
 {
@@ -85,9 +92,11 @@ static bool time_frames(void *context, struct job_data *data, const struct conte
     bool alone = data->job.instances == 1;
     for (; frames < most && (late <= most_late || (alone && late < frames)); frames++) {
         control[frames] = traffic_run(&traffic);
+        long waits = voluntary_switches();
         struct sample sample = case_time(contender->bound, 1);
         seconds[frames] = sample.seconds;
-        lost[frames] = sample.seconds - sample.cpu_seconds;
+        /* A kernel that sleeps, or waits for a lock, gives up its CPU by itself. */
+        lost[frames] = voluntary_switches() == waits ? sample.seconds - sample.cpu_seconds : 0;
         late += sample.seconds > question->seconds;
     }
     pages_free(&traffic.pages);

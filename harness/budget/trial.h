@@ -30,7 +30,7 @@ size_t cache_bytes(const struct topology *topology, enum pin_policy policy, size
 size_t frames_for_percentile(double percentile);
 
 /* Each array has a figure per frame, and is sorted or overwritten. `lost` is the time for which
- * the first worker had no CPU; `control` is that of the traffic's timed stretch. */
+ * the first worker was kept from its CPU; `control` is that of the traffic's timed stretch. */
 struct trial trial_of_frames(const struct question *question, double *seconds, double *lost,
                              double *control, size_t frames);
 

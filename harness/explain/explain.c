@@ -109,7 +109,7 @@ static void look_closer(const struct single *single, size_t index, struct explan
         add_gap(explanation, phrase("no counts for %s: %s", findings->title, reason.message));
     if (!hot_loop_find(findings->profile.hits, findings->counts.places, &findings->loop, &reason))
         add_gap(explanation, phrase("no assembly: %s", reason.message));
-    else if (findings->loop.innermost.end && !mca_run(&findings->loop, &findings->mca, &reason))
+    else if (findings->loop.core.end && !mca_run(&findings->loop, &findings->mca, &reason))
         add_gap(explanation, phrase("no model of the hot loop: %s", reason.message));
 }
 

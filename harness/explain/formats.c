@@ -87,7 +87,7 @@ static const char *address_at(const struct hot_loop *loop, size_t index)
 static void print_model(const struct findings *findings, FILE *stream)
 {
     const struct mca *mca = &findings->mca;
-    struct span span = findings->loop.innermost;
+    struct span span = findings->loop.core;
     fprintf(
         stream,
         "  llvm-mca on %s to %s: %s cycles a pass, or %s if no instruction waited for another.\n"
@@ -102,7 +102,7 @@ static void print_loop(const struct findings *findings, FILE *stream)
 {
     const GArray *code = findings->loop.instructions;
     fprintf(stream, "\nThe hot %s of %s, in %s: %s, %s of its time\n",
-            findings->loop.innermost.end ? "loop" : "code", findings->title,
+            findings->loop.core.end ? "loop" : "code", findings->title,
             instruction_at(code, 0)->function, text_plural(code->len, "instruction"),
             text_percent(findings->loop.share));
     bool counted = findings->counts.places;
@@ -156,10 +156,8 @@ static cJSON *model_json(const struct findings *findings)
     if (!(mca->cycles > 0))
         return cJSON_CreateNull();
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "first",
-                            address_at(&findings->loop, findings->loop.innermost.begin));
-    cJSON_AddStringToObject(json, "last",
-                            address_at(&findings->loop, findings->loop.innermost.end - 1));
+    cJSON_AddStringToObject(json, "first", address_at(&findings->loop, findings->loop.core.begin));
+    cJSON_AddStringToObject(json, "last", address_at(&findings->loop, findings->loop.core.end - 1));
     add_figure(json, "cycles", mca->cycles);
     add_figure(json, "least_cycles", mca->least_cycles);
     add_figure(json, "result_waits", mca->result_waits);

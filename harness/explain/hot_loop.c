@@ -139,17 +139,17 @@ static struct span choose_loop(const GArray *code, struct span function)
     return best;
 }
 
-static struct span choose_innermost(const GArray *code)
+static struct span choose_core(const GArray *code)
 {
-    g_autoptr(GArray) loops = loops_within(code, (struct span){0, code->len});
-    struct span best = {0};
+    struct span whole = {0, code->len};
+    g_autoptr(GArray) loops = loops_within(code, whole);
     for (guint i = 0; i < loops->len; i++) {
         struct span loop = g_array_index(loops, struct span, i);
         g_autoptr(GArray) inside = loops_within(code, loop);
-        if (inside->len == 1 && share_of(code, loop) > share_of(code, best))
-            best = loop;
+        if (inside->len == 1 && share_of(code, loop) > share_of(code, whole) / 2)
+            return loop;
     }
-    return best;
+    return whole;
 }
 
 bool hot_loop_find(const GArray *hits, const GArray *executed, struct hot_loop *loop,
@@ -167,13 +167,14 @@ bool hot_loop_find(const GArray *hits, const GArray *executed, struct hot_loop *
     struct span function = hottest_function(code), shown = choose_loop(code, function);
     if (!function.end)
         return FAIL(reason, "objdump shows no code where the samples fell");
-    if (!shown.end)
+    bool is_loop = shown.end;
+    if (!is_loop)
         for (shown = function; instruction_at(code, shown.end - 1)->share == 0;)
             shown.end--;
     loop->share = share_of(code, shown);
     loop->instructions = g_array_new(FALSE, FALSE, sizeof(struct instruction));
     g_array_append_vals(loop->instructions, instruction_at(code, shown.begin),
                         (guint)length_of(shown));
-    loop->innermost = choose_innermost(loop->instructions);
+    loop->core = is_loop ? choose_core(loop->instructions) : (struct span){0};
     return true;
 }

@@ -9,9 +9,9 @@ struct hot_loop {
     const char *object;
     GArray *instructions; /* of struct instruction, with their shares */
     double share;
-    /* Its hottest part that holds no other loop. Empty where the code is no loop at all, but a
-     * function that one calls. */
-    struct span innermost;
+    /* A loop inside it that has most of its time and holds no other, or else all of it. Empty where
+     * the code is no loop at all, but a function that one calls. */
+    struct span core;
 };
 
 /* `hits` is a profile's. `executed` is NULL, or an array of struct executed for the `runs`. */

@@ -8,7 +8,7 @@
 static char *assembler_text(const struct hot_loop *loop)
 {
     GString *text = g_string_new("top:\n");
-    for (size_t i = loop->innermost.begin; i < loop->innermost.end; i++) {
+    for (size_t i = loop->core.begin; i < loop->core.end; i++) {
         const struct instruction *instruction = instruction_at(loop->instructions, i);
         const char *words = instruction->text;
         if (instruction->target || g_regex_match_simple("^(callq?|bl) [0-9a-f]+$", words, 0, 0))

@@ -13,7 +13,7 @@ struct mca {
     const char *busiest_unit; /* interned; "" if none holds the loop up */
 };
 
-/* Of the innermost loop, which is not empty. */
+/* Of the loop's core, which is not empty. */
 bool mca_run(const struct hot_loop *loop, struct mca *mca, struct error *reason);
 
 #endif

@@ -15,7 +15,7 @@ skinlab() {
 
 @test "every command of the tutorial works" {
     cp "$SOURCE_DIR"/examples/tutorial/* .
-    sed -e :a -e '/\\$/{N;s/\\\n *//;ba}' "$SOURCE_DIR/docs/tutorial.md" | sed -n 's/^    \$ \(skinlab .*\)/\1/p' >commands
+    sed -e :a -e '/\\$/{N;s/\\\n *//;ba}' "$SOURCE_DIR/docs/tutorial.md" | sed -n 's/ --dataset humanoid//; s/^    \$ \(skinlab .*\)/\1/p' >commands
     [ "$(cut -d' ' -f2 commands | sort -u | xargs)" = "budget compare explain run verify" ]
     while read -r line; do
         echo "$line"

@@ -13,7 +13,7 @@ known() {
 }
 
 @test "the answer is a crowd that fitted, under one that did not, with its distribution" {
-    brief auto --frame 300us --outputs normals --threads max --json >out.json
+    brief auto --frame 300us --outputs normals --json >out.json
     jq -e '.instances >= 1 and .too_many > .instances and .budget_ms == 0.3 and .frame_ms <= 0.3 and
         .frames == 200 and .late_frames <= 100 and .traffic_bytes == 65536 and .outputs == "normals" and
         .vertices == 1000 and (.noise_limited | type == "boolean")' out.json
@@ -26,8 +26,9 @@ known() {
 }
 
 @test "a kernel that sleeps for longer than the frame fits nobody" {
-    known 'if (v == 0) usleep(2000);' --frame 1ms --json | jq -e '.instances == 0 and .too_many == 1 and .frame_ms > 2'
-    run -0 known 'if (v == 0) usleep(2000);' --frame 1ms
+    known 'if (v == 0) usleep(2000);' --frame 1ms --json |
+        jq -e '.instances == 0 and .too_many == 1 and .frame_ms > 2 and .noise_limited == false'
+    run -0 known 'if (v == 0) usleep(2000);' --frame 1ms --threads max
     contains "$output" "Not one character fits"
 }
 

@@ -8,7 +8,9 @@
 #endif
 #define NOPS(count) __asm__ volatile(".rept " #count "\nnop\n.endr");
 #define TEN(work) work work work work work work work work work work
-#define LOAD (void)memory;
+#define LOAD                                                                                       \
+    if (memory == 2)                                                                               \
+        abort();
 #define STORE memory = 1;
 #define DIVIDE quotient = 3 / quotient;
 #define MISPREDICT                                                                                 \

@@ -52,7 +52,7 @@ setup() {
     known -DEXTRA=OTHER_CODE_UNDER_VALGRIND | jq -e '.loads_per_vertex == null and (.missing | any(test("other code")))'
 }
 
-@test "llvm-mca models the innermost loop" {
+@test "llvm-mca models the loop that has the time" {
     need_program llvm-mca
     known '-O3 -DEXTRA=TEN(DIVIDE)' | jq -e '.hot_loop.llvm_mca | .cycles >= 20 and .least_cycles <= .cycles + 1'
 }
