@@ -29,6 +29,9 @@ static struct executed read_costs(char *line, const char *object, double totals[
         double cost = (double)g_ascii_strtoull(line, &line, 10);
         if (column == 0)
             place.times = cost;
+        /* Valgrind splits some vector accesses, such as a multiply-add's, into one per lane. */
+        if (column_events[column] == EVENT_LOADS || column_events[column] == EVENT_STORES)
+            cost = MIN(cost, place.times);
         if (column_events[column] != UNUSED)
             totals[column_events[column]] += cost;
     }

@@ -12,11 +12,15 @@
 /* One instruction stands out with this many times an even share. */
 #define OUTSTANDING 5.0
 
-/* Ratios closer than this are taken as alike. */
+/* Ratios closer than the first are taken as alike; a count above the second is worth naming. */
 #define ALIKE 1.2
+#define MORE 1.05
 
 /* About 15 cycles, to judge whether mispredictions could matter. */
 #define BRANCH_MISS_NS 5
+
+/* A CPU that gets through this many is not mispredicting much, whatever Valgrind's model says. */
+#define BRISK_INSTRUCTIONS_PER_NS 8
 
 /* A loop that reads its mesh and writes its output once has up to about two. */
 #define MANY_L1_MISSES 3
@@ -39,7 +43,7 @@ static void compare_instructions(const struct findings *slow, const struct findi
     if (work > 1 && work * ALIKE >= time)
         SAY("It executes %s as many instructions (%s), which is enough to explain that.",
             text_ratio(work), counts);
-    else if (work >= ALIKE)
+    else if (work >= MORE)
         SAY("It executes %s as many instructions (%s), and each takes %s as long.",
             text_ratio(work), counts, text_ratio(time / work));
     else
@@ -103,7 +107,9 @@ static void describe_misses(const struct findings *findings, GPtrArray *sentence
 {
     double real = per_vertex(findings, findings->result->branch_misses);
     double misses = isnan(real) ? findings->counts.per_vertex[EVENT_BRANCH_MISSES] : real;
-    if (misses * BRANCH_MISS_NS >= NOTABLE_SHARE * findings->result->ns_per_vertex)
+    double ns = findings->result->ns_per_vertex * (double)findings->result->keys.workers;
+    bool refuted = isnan(real) && findings_instructions(findings) / ns > BRISK_INSTRUCTIONS_PER_NS;
+    if (misses * BRANCH_MISS_NS >= NOTABLE_SHARE * ns && !refuted)
         SAY("%s mispredicts %s branches a vertex%s. At about %d ns each, that %s matter.",
             findings->title, text_figure(misses),
             isnan(real) ? " in Valgrind's model, though a real CPU may learn the pattern" : "",
@@ -191,11 +197,10 @@ static void describe_limits(const struct findings *findings, GPtrArray *sentence
             "less arithmetic.",
             findings->title, text_percent(result->limit_fraction));
     else if (isfinite(result->limit_fraction))
-        SAY("%s runs at %s of the limit that its bytes%s set, so the machine's peak rates are not "
-            "what "
-            "holds it back.",
-            findings->title, text_percent(result->limit_fraction),
-            result->flops > 0 ? " and arithmetic" : "");
+        SAY("%s runs at %s of this machine's limit, so %s what holds it back.", findings->title,
+            text_percent(result->limit_fraction),
+            result->flops > 0 ? "neither bandwidth nor the peak rate of arithmetic is"
+                              : "bandwidth is not");
     else if (isfinite(above))
         SAY("%s takes %s as long as reading and writing each vertex once.", findings->title,
             text_ratio(above));

@@ -72,6 +72,11 @@ static void instructions_are_blamed_only_where_they_differ(G_GNUC_UNUSED void **
     assert_false(says(&explanation, "enough to explain"));
     assert_true(says(&explanation, "does not explain that"));
     assert_false(says(&explanation, "mispredicts"));
+    explanation.cases->counts.per_vertex[EVENT_BRANCH_MISSES] = 1;
+    assert_true(says(&explanation, "slow mispredicts 1.00 branches a vertex in Valgrind's model"));
+    ((struct result_case *)explanation.cases->result)->instructions =
+        90; /* leaves no time for it */
+    assert_false(says(&explanation, "mispredicts"));
     ((struct result_case *)explanation.cases->result)->branch_misses = 0.5;
     assert_true(says(&explanation, "slow mispredicts 0.500 branches a vertex."));
 }

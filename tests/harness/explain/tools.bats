@@ -38,6 +38,12 @@ setup() {
     jq -se '.[0].instructions_per_vertex / .[1].instructions_per_vertex - 1 | fabs < 0.001' 1.json 7.json
 }
 
+@test "a vector's load is one load" {
+    grep -qw fma /proc/cpuinfo || skip "this CPU has no FMA"
+    brief blend --plugin "$SOURCE_DIR/examples/tutorial/blend.c" --cflags '-mavx2 -mfma' --dataset humanoid:vertices=2k --json |
+        jq -e '.loads_per_vertex > 15 and .loads_per_vertex < 25'
+}
+
 @test "a branch at random is missed half the time" {
     known -DEXTRA=MISPREDICT -O3 | jq -e '.branch_misses_per_vertex > 0.4 and .other.branch_misses_per_vertex < 0.1'
 }
