@@ -12,9 +12,10 @@
 /* One instruction stands out with this many times an even share. */
 #define OUTSTANDING 5.0
 
-/* Ratios closer than the first are taken as alike; a count above the second is worth naming. */
-#define ALIKE 1.2
+/* A count that is this much larger is worth naming. It explains a gap in time if it makes up this
+ * share of it, on a logarithmic scale. */
 #define MORE 1.05
+#define EXPLAINED_SHARE 0.8
 
 /* About 15 cycles, to judge whether mispredictions could matter. */
 #define BRANCH_MISS_NS 5
@@ -40,7 +41,7 @@ static void compare_instructions(const struct findings *slow, const struct findi
     if (isnan(work) || slow->result->keys.workers != fast->result->keys.workers)
         return;
     const char *counts = phrase("%s against %s a vertex", text_figure(more), text_figure(fewer));
-    if (work > 1 && work * ALIKE >= time)
+    if (work >= pow(time, EXPLAINED_SHARE))
         SAY("It executes %s as many instructions (%s), which is enough to explain that.",
             text_ratio(work), counts);
     else if (work >= MORE)

@@ -9,8 +9,9 @@ skinlab() {
     case $1 in
     run | explain) shorter+=(--no-limits --repetitions 5 --min-time 0.001) ;;
     budget) shorter+=(--percentile 50 --traffic 64KiB) ;;
+    compare) shorter+=(--budget 1 --allow '*') ;; # which is faster depends on the CPU
     esac
-    command skinlab "$@" "${shorter[@]}"
+    command skinlab "$@" "${shorter[@]}" || [[ $? == 3 && $1 == compare ]]
 }
 
 @test "every command of the tutorial works" {
@@ -21,7 +22,7 @@ skinlab() {
         echo "$line"
         eval "$line" </dev/null >>printed
     done <commands
-    for words in 'plain@gcc-O3-march=native' 'The hot loop of plain' faster 'characters fit'; do
+    for words in 'plain@gcc-O3-march=native' 'The hot loop of plain' 'NEW   blend' ' in 2 ms at p50'; do
         contains "$(cat printed)" "$words"
     done
 }

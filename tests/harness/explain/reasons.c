@@ -59,6 +59,10 @@ static void the_slower_kernel_is_named_whichever_comes_first(G_GNUC_UNUSED void 
     assert_true(says(&explanation, "slow takes 3.00× as long as quick"));
     assert_true(says(&explanation, "enough to explain"));
     assert_true(says(&explanation, "difference is in `skin`"));
+    ((struct result_case *)explanation.cases[1].result)->instructions = 15;
+    assert_true(
+        says(&explanation,
+             "1.50× as many instructions (15.0 against 10.0 a vertex), and each takes 2.00×"));
     explanation.cases[1].profile.shares[STEP_POSE] = 0.5;
     assert_true(says(&explanation, "difference is in `pose`"));
     assert_true(says(&explanation, "slow spends 50% of its time in `pose`"));
