@@ -67,6 +67,9 @@ bool count_kernel(const struct plan *plan, const struct group *group,
                   const struct catalogue_entry *kernel, struct counts *counts, struct error *reason)
 {
     counts_clear(counts);
+#ifdef __SANITIZE_ADDRESS__
+    return FAIL(reason, "Valgrind cannot run a build with AddressSanitizer");
+#endif
     if (kernel->cpu_features & SKINLAB_CPU_AVX512)
         return FAIL(reason, NO_AVX512 ", which the kernel needs");
     const char *request, *profile;

@@ -50,7 +50,9 @@ GArray *assembly_read(const char *object, uint64_t begin, uint64_t end, struct e
             next.text = text_visible(text);
             g_array_append_val(instructions, next);
         } else if ((found = capture(heading, *line))) {
-            next.function = text_visible(found);
+            /* A versioned name is from the dynamic symbols, which are all that stripping leaves. */
+            next.function =
+                phrase("%s%s", strstr(*line, "@@") ? "code near " : "", text_visible(found));
             next.source = "";
         } else if ((found = capture(place, *line))) {
             next.source = text_visible(found);

@@ -50,7 +50,7 @@ bool mca_run(const struct hot_loop *loop, struct mca *mca, struct error *reason)
     /* It leaves out an instruction that it does not know, and goes on. */
     const char *arguments[] = {"llvm-mca", "-mcpu=native", "-bottleneck-analysis", path, NULL};
     if (!tool_run(arguments, &report, &complaints, reason) || strstr(complaints, "error:") ||
-        !number_after(report, "Iterations")) {
+        number_after(report, "Iterations") == 0) {
         const char *error = complaints ? strstr(complaints, "error:") : NULL;
         return FAIL(reason, "llvm-mca cannot model this loop%s%.*s", error ? ": " : "",
                     error ? (int)strcspn(error, "\n") : 0, error ? error : "");
