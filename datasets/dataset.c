@@ -137,11 +137,10 @@ static bool prepare_source(struct spec *spec, struct dataset_options options, un
         !add_clips(rig, options.clips, flags, warn, error) || !rig_morph_at(rig, NULL, 0, error) ||
         (normals && !rig_derive_normals(rig, error)) ||
         (tangents && !rig_derive_tangents(rig, error)) ||
-        (options.uvs && !rig_derive_uvs(rig, error)) ||
         (spec->path && !rig_normalise(rig, warn, error)))
         return false;
     rig_strip(rig, (normals ? RIG_NORMALS : 0) | (tangents ? RIG_TANGENTS : 0) |
-                       (options.uvs ? RIG_UVS : 0) | (options.morphs ? RIG_MORPHS : 0));
+                       (options.morphs ? RIG_MORPHS : 0));
     return true;
 }
 

@@ -19,7 +19,6 @@ struct dataset_options {
     char *const *clips; /* for rig_add_clips */
     skinlab_outputs outputs;
     enum vertex_order order;
-    bool uvs;
     bool morphs; /* keep the targets; either way the mesh has its default shape */
 };
 

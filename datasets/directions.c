@@ -113,13 +113,3 @@ bool rig_derive_tangents(struct rig *rig, struct error *error)
     free(vs);
     return rig->tangents || FAIL(error, "out of memory for %zu tangents", rig->vertex_count);
 }
-
-bool rig_derive_uvs(struct rig *rig, struct error *error)
-{
-    if (rig->uvs)
-        return true;
-    rig->uvs = calloc(rig->vertex_count + 1, sizeof(float[2]));
-    for (size_t i = 0; rig->uvs && i < 2 * rig->vertex_count; i++)
-        rig->uvs[i] = rig->positions[i / 2 * 3 + i % 2];
-    return rig->uvs || FAIL(error, "out of memory for %zu UVs", rig->vertex_count);
-}

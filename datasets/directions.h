@@ -1,4 +1,4 @@
-/* Normals, tangents and UVs for a rig that came without them. All leave existing ones alone. */
+/* Normals and tangents for a rig that came without them. Both leave existing ones alone. */
 #ifndef DATASETS_DIRECTIONS_H
 #define DATASETS_DIRECTIONS_H
 
@@ -10,8 +10,5 @@ bool rig_derive_normals(struct rig *rig, struct error *error);
 /* Along increasing u where there are UVs, else any unit vector across the normal. Derives the
  * normals too. */
 bool rig_derive_tangents(struct rig *rig, struct error *error);
-
-/* Each vertex's x and y: something for a kernel to copy, and of no use for a texture. */
-bool rig_derive_uvs(struct rig *rig, struct error *error);
 
 #endif

@@ -62,7 +62,7 @@ static void append_csv_text(GString *out, const char *text)
 void export_csv_row(GString *out, char *const *columns, const cJSON *row)
 {
     for (size_t c = 0; columns[c]; c++) {
-        const cJSON *item = cJSON_GetObjectItemCaseSensitive(row, columns[c]);
+        const cJSON *item = member_of(row, columns[c]);
         if (cJSON_IsNumber(item))
             g_string_append_printf(out, "%.15g", item->valuedouble);
         else if (cJSON_IsBool(item))

@@ -20,7 +20,7 @@ static void add_roofs(struct plot *plot, const cJSON *limits)
 {
     double peak = 0;
     const cJSON *item;
-    cJSON_ArrayForEach (item, cJSON_GetObjectItemCaseSensitive(limits, "gflops")) {
+    cJSON_ArrayForEach (item, member_of(limits, "gflops")) {
         double rate = cJSON_GetNumberValue(item);
         if (!item->string || !(rate > 0))
             continue;
@@ -28,7 +28,7 @@ static void add_roofs(struct plot *plot, const cJSON *limits)
         axis_widen(&plot->value, rate);
         plot_guide(plot, (struct guide){phrase("%s peak", item->string), 0, rate, INFINITY, rate});
     }
-    const cJSON *levels = cJSON_GetObjectItemCaseSensitive(limits, "bandwidth");
+    const cJSON *levels = member_of(limits, "bandwidth");
     cJSON_ArrayForEach (item, levels) {
         axis_widen(&plot->position, peak / member_number(item, "best"));
     }

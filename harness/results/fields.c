@@ -106,7 +106,7 @@ static bool read_job(struct job *job, const cJSON *object, struct error *error)
 {
     for (size_t i = 0; i < AXIS_COUNT; i++) {
         const struct axis *axis = &axes[i];
-        const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, axis->key);
+        const cJSON *item = member_of(object, axis->key);
         unsigned word = 0;
         int64_t count = axis->fallback;
         if (axis->is_switch && cJSON_IsBool(item))
@@ -148,7 +148,7 @@ bool fields_read(const struct field *fields, void *record, const cJSON *object, 
 {
     for (const struct field *field = fields; field->key; field++) {
         void *member = (char *)record + field->offset;
-        const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, field->key);
+        const cJSON *item = member_of(object, field->key);
         if (field->type == FIELD_JOB) {
             if (!read_job(member, object, error))
                 return false;

@@ -1,11 +1,6 @@
 #include "harness/platform/noise.h"
 #include "harness/results/results.h"
 
-static cJSON *member(const cJSON *object, const char *key)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 static bool is_unknown(const cJSON *item)
 {
     return !item || g_strcmp0(cJSON_GetStringValue(item), "") == 0;
@@ -28,13 +23,14 @@ bool results_check_datasets(const struct results *results, const cJSON *datasets
 {
     const cJSON *dataset;
     cJSON_ArrayForEach (dataset, datasets) {
-        const char *name = cJSON_GetStringValue(member(dataset, "name"));
+        const char *name = cJSON_GetStringValue(member_of(dataset, "name"));
         if (!name)
             return FAIL(error, "an entry of context.skinlab.datasets has no name");
         g_autofree char *what = g_strdup_printf("the hash of dataset %s", name);
         const cJSON *known = results_dataset(results, name);
-        if (!check_same(what, member(known, "hash"), member(dataset, "hash"), error) ||
-            !check_same(what, member(known, "morph_hash"), member(dataset, "morph_hash"), error))
+        if (!check_same(what, member_of(known, "hash"), member_of(dataset, "hash"), error) ||
+            !check_same(what, member_of(known, "morph_hash"), member_of(dataset, "morph_hash"),
+                        error))
             return false;
     }
     return true;
@@ -72,7 +68,7 @@ static bool same_subject(const cJSON *a, const cJSON *b, const char *const *keys
     if (!*keys)
         return cJSON_Compare(a, b, true);
     for (; *keys; keys++)
-        if (!cJSON_Compare(member(a, *keys), member(b, *keys), true))
+        if (!cJSON_Compare(member_of(a, *keys), member_of(b, *keys), true))
             return false;
     return true;
 }
@@ -97,21 +93,21 @@ static void unite(cJSON *ours, const cJSON *theirs, const char *const *keys,
 /* Limits are measured only down to the level that a run's cases reach. */
 static bool reaches_as_far(const cJSON *limits, const cJSON *known)
 {
-    return cJSON_GetArraySize(member(limits, "bandwidth")) >=
-           cJSON_GetArraySize(member(known, "bandwidth"));
+    return cJSON_GetArraySize(member_of(limits, "bandwidth")) >=
+           cJSON_GetArraySize(member_of(known, "bandwidth"));
 }
 
 /* Only a job with morphs loads the targets, and so knows their hash. */
 static bool adds_morphs(const cJSON *dataset, const cJSON *known)
 {
-    return member(dataset, "morph_hash") && !member(known, "morph_hash");
+    return member_of(dataset, "morph_hash") && !member_of(known, "morph_hash");
 }
 
 static void adopt_missing(cJSON *ours, const cJSON *theirs)
 {
     const cJSON *item;
     cJSON_ArrayForEach (item, theirs) {
-        if (!member(ours, item->string))
+        if (!member_of(ours, item->string))
             cJSON_AddItemToObject(ours, item->string, cJSON_Duplicate(item, true));
     }
 }
@@ -120,14 +116,16 @@ static void merge_context(struct results *into, const struct results *from)
 {
     cJSON *ours = results_info(into, "");
     const cJSON *theirs = results_info(from, "");
-    unite(member(ours, "datasets"), member(theirs, "datasets"), (const char *[]){"name", NULL},
-          adds_morphs);
-    unite(member(ours, "placements"), member(theirs, "placements"), (const char *[]){NULL}, NULL);
-    unite(member(ours, "limits"), member(theirs, "limits"),
+    unite(member_of(ours, "datasets"), member_of(theirs, "datasets"),
+          (const char *[]){"name", NULL}, adds_morphs);
+    unite(member_of(ours, "placements"), member_of(theirs, "placements"), (const char *[]){NULL},
+          NULL);
+    unite(member_of(ours, "limits"), member_of(theirs, "limits"),
           (const char *[]){"workers", "pin", NULL}, reaches_as_far);
-    if (member(theirs, "noise"))
-        results_set_info(into, "noise", noise_sum(member(ours, "noise"), member(theirs, "noise")));
-    if (cJSON_IsTrue(member(theirs, "partial")))
+    if (member_of(theirs, "noise"))
+        results_set_info(into, "noise",
+                         noise_sum(member_of(ours, "noise"), member_of(theirs, "noise")));
+    if (cJSON_IsTrue(member_of(theirs, "partial")))
         results_set_info(into, "partial", cJSON_CreateTrue());
     adopt_missing(ours, theirs);
     adopt_missing(into->context, from->context);

@@ -14,7 +14,7 @@ static const struct field time_fields[] = {
 
 static bool has_text(const cJSON *entry, const char *key, const char *text)
 {
-    return g_strcmp0(cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, key)), text) == 0;
+    return strcmp(member_text(entry, key), text) == 0;
 }
 
 /* Where a file names no group, every key but kernel and threads makes one. */
@@ -28,9 +28,9 @@ static void settle_group(struct case_keys *keys)
 static struct result_case *case_of(struct results *results, GHashTable *by_name, const cJSON *entry,
                                    struct error *error)
 {
-    const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "run_name"));
+    const char *name = cJSON_GetStringValue(member_of(entry, "run_name"));
     if (!name)
-        name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "name"));
+        name = cJSON_GetStringValue(member_of(entry, "name"));
     struct result_case *result = name ? g_hash_table_lookup(by_name, name) : NULL;
     if (result)
         return result;
@@ -71,9 +71,8 @@ static bool read_benchmark(struct results *results, GHashTable *by_name, const c
     }
     if (!aggregate)
         return true;
-    const char *group = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "group"));
-    if (group && *group)
-        result->keys.group = g_intern_string(group);
+    if (*member_text(entry, "group"))
+        result->keys.group = member_text(entry, "group");
     if (!fields_read(median_fields, result, entry, error))
         return false;
     return result->drift > 0 || FAIL(error, "\"drift\" must be above 0");
@@ -95,15 +94,14 @@ static bool read_entries(struct results *results, const cJSON *json, const char 
                                       struct error *),
                          struct error *error)
 {
-    const cJSON *entries = cJSON_GetObjectItemCaseSensitive(json, key), *entry;
+    const cJSON *entries = member_of(json, key), *entry;
     if (entries && !cJSON_IsArray(entries))
         return FAIL(error, "\"%s\" must be an array", key);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     size_t index = 0;
     cJSON_ArrayForEach (entry, entries) {
-        struct error cause;
-        if (!read(results, by_name, entry, &cause))
-            return FAIL(error, "%s[%zu]: %s", key, index, cause.message);
+        if (!read(results, by_name, entry, error))
+            return error_prefix(error, "%s[%zu]", key, index);
         index++;
     }
     return true;
@@ -112,9 +110,9 @@ static bool read_entries(struct results *results, const cJSON *json, const char 
 static bool read_document(struct results *results, const cJSON *json, struct error *error)
 {
     cJSON_Delete(results->context);
-    results->context = cJSON_Duplicate(cJSON_GetObjectItemCaseSensitive(json, "context"), true);
+    results->context = cJSON_Duplicate(member_of(json, "context"), true);
     double format = cJSON_GetNumberValue(results_info(results, "format"));
-    if (isnan(format) || !cJSON_GetObjectItemCaseSensitive(json, "benchmarks"))
+    if (isnan(format) || !member_of(json, "benchmarks"))
         return FAIL(error, "not a result file of `skinlab run`: it lacks context.skinlab.format "
                            "or benchmarks");
     if (format != RESULTS_FORMAT)
@@ -139,9 +137,8 @@ struct results *results_read(const char *path, struct error *error)
     g_autoptr(cJSON) json = json_read_file(path, error);
     if (!json)
         return NULL;
-    struct error cause;
-    struct results *results = results_from_json(json, &cause);
+    struct results *results = results_from_json(json, error);
     if (!results)
-        error_set(error, "%s: %s", path, cause.message);
+        error_prefix(error, "%s", path);
     return results;
 }

@@ -23,17 +23,17 @@ void results_free(struct results *results)
 
 cJSON *results_info(const struct results *results, const char *path)
 {
-    cJSON *item = cJSON_GetObjectItemCaseSensitive(results->context, "skinlab");
+    cJSON *item = member_of(results->context, "skinlab");
     g_auto(GStrv) keys = g_strsplit(path, ".", -1);
     for (char **key = keys; *key; key++)
-        item = cJSON_GetObjectItemCaseSensitive(item, *key);
+        item = member_of(item, *key);
     return item;
 }
 
 void results_set_info(struct results *results, const char *key, cJSON *item)
 {
     cJSON *info = results_info(results, "");
-    if (cJSON_GetObjectItemCaseSensitive(info, key))
+    if (member_of(info, key))
         cJSON_ReplaceItemInObjectCaseSensitive(info, key, item);
     else
         cJSON_AddItemToObject(info, key, item);
@@ -43,7 +43,7 @@ cJSON *results_dataset(const struct results *results, const char *name)
 {
     cJSON *dataset;
     cJSON_ArrayForEach (dataset, results_info(results, "datasets")) {
-        const cJSON *own = cJSON_GetObjectItemCaseSensitive(dataset, "name");
+        const cJSON *own = member_of(dataset, "name");
         if (g_strcmp0(cJSON_GetStringValue(own), name) == 0)
             return dataset;
     }

@@ -39,7 +39,7 @@ static void add_case(cJSON *benchmarks, const struct result_case *result)
     struct repetition median = {count, result->real_ns, quantile(cpu_times, count, 0.5)};
     cJSON *entry = add_entry(benchmarks, result, "aggregate", &median);
     g_autofree char *name = g_strconcat(result->keys.name, "_median", NULL);
-    cJSON_SetValuestring(cJSON_GetObjectItemCaseSensitive(entry, "name"), name);
+    cJSON_SetValuestring(member_of(entry, "name"), name);
     cJSON_AddStringToObject(entry, "aggregate_name", "median");
     cJSON_AddStringToObject(entry, "aggregate_unit", "time");
     fields_write(median_fields, result, entry);
@@ -68,7 +68,7 @@ static void print_entries(FILE *stream, const cJSON *json, const char *key)
 {
     fprintf(stream, ",\n\"%s\": [", key);
     const cJSON *entry;
-    cJSON_ArrayForEach (entry, cJSON_GetObjectItemCaseSensitive(json, key)) {
+    cJSON_ArrayForEach (entry, member_of(json, key)) {
         char *line = cJSON_PrintUnformatted(entry);
         fprintf(stream, "\n%s%s", line, entry->next ? "," : "\n");
         cJSON_free(line);
