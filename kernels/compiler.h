@@ -59,6 +59,8 @@
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 /* Hides where a number or pointer came from, so that loads stay as and where they are written. */
 #define OPAQUE(variable) __asm__ volatile("" : "+r"(variable))
+/* Has two x86 vectors computed by this point. */
+#define SETTLE_X86(a, b) __asm__ volatile("" : "+x"(a), "+x"(b))
 /* Into L2, which can have many more lines on their way than L1. */
 #define PREFETCH(address) __builtin_prefetch(address, 0, 2)
 #else
@@ -70,6 +72,7 @@
 #define UNUSED
 #define RARELY(condition) (condition)
 #define OPAQUE(variable) (void)0
+#define SETTLE_X86(a, b) (void)0
 #if defined(_MSC_VER) && defined(TARGET_X86_64)
 #include <xmmintrin.h>
 #define PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T1)

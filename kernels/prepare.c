@@ -5,9 +5,6 @@
 #include "blocks/deltas.h"
 #include "blocks/twins.h"
 
-/* Twins are put this far apart, so that with AVX2 one block repeats another. */
-enum { TWIN_DISTANCE = 8 };
-
 struct order {
     skinlab_order head;
     skinlab_allocator allocator;
@@ -38,7 +35,7 @@ static size_t find_couples(const struct preparer *preparer, struct stretch_to_so
         }
         preparer->waiting[twins[vertex]] = (uint16_t)vertex;
     }
-    while (couples % TWIN_DISTANCE) {
+    while (couples % TWIN_LANES) {
         uint16_t leader = preparer->leaders[--couples], partner = partners[leader];
         partners[leader] = leader;
         partners[partner] = partner;
@@ -57,12 +54,12 @@ static void order_stretch(const struct preparer *preparer, struct stretch_to_sor
     for (size_t vertex = 0; vertex < stretch.count; vertex++)
         if (preparer->partners[vertex] == vertex)
             others.vertices[others.count++] = (uint16_t)vertex;
-    skinlab_sort(preparer->sorter, leaders, TWIN_DISTANCE);
+    skinlab_sort(preparer->sorter, leaders, TWIN_LANES);
     skinlab_sort(preparer->sorter, others, MOST_LANES);
     for (size_t i = 0; i < leaders.count; i++) {
-        uint32_t *to = sources + 2 * i - i % TWIN_DISTANCE;
+        uint32_t *to = sources + 2 * i - i % TWIN_LANES;
         to[0] = (uint32_t)(stretch.first + leaders.vertices[i]);
-        to[TWIN_DISTANCE] = (uint32_t)(stretch.first + preparer->partners[leaders.vertices[i]]);
+        to[TWIN_LANES] = (uint32_t)(stretch.first + preparer->partners[leaders.vertices[i]]);
     }
     for (size_t i = 0; i < others.count; i++)
         sources[2 * leaders.count + i] = (uint32_t)(stretch.first + others.vertices[i]);

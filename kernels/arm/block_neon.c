@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef float32x4_t vector;
-#define SPECIALISED 1
+#define SPECIALISED 3
 
 #define splat vdupq_n_f32
 #define add vaddq_f32

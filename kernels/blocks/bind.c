@@ -51,8 +51,8 @@ static bool is_repeated(const struct planner *planner, struct stretch_to_sort wi
 
 static void plan_as_given(struct planner *planner, struct stretch_to_sort window, struct plan *plan)
 {
-    bool may_repeat =
-        planner->pairs && planner->style == BLOCKS_TUNED && is_positions(planner->blocks->format);
+    bool may_repeat = planner->pairs && planner->lanes == TWIN_LANES &&
+                      planner->style == BLOCKS_TUNED && is_positions(planner->blocks->format);
     size_t lanes = planner->lanes;
     plan->lane_count = 0;
     for (size_t vertex = 0; vertex < window.count; vertex += lanes) {
@@ -215,8 +215,7 @@ static void build(struct blocks *blocks, const struct block_isa *isa, enum block
     bool from_memory = mesh->vertex_count >= UNCACHED_VERTICES;
     size_t granule = blocks->bound.head.granule = window_vertices(blocks->format, from_memory);
     size_t stride = options->output_stride, lanes = isa->lanes;
-    bool packed = is_packed_vertex(blocks->format);
-    bool has_loops = isa->specialised && (packed || is_floats(blocks->format));
+    bool has_loops = has_own_loops(blocks->format, isa->specialised);
     struct pool scratch = {.allocator = options->allocator};
     struct binder binder = {
         .planner = {.mesh = mesh,
@@ -226,9 +225,11 @@ static void build(struct blocks *blocks, const struct block_isa *isa, enum block
                     .gathers = isa->specialised && style == BLOCKS_TUNED,
                     .pairs = has_loops && !blocks->bound.inverse_transpose,
                     .from_memory = from_memory,
-                    .goes_straight = stride == XYZ_BYTES ||
-                                     (packed && stride == PACKED_VERTEX_WORDS * WORD_BYTES),
-                    .scatters = has_loops && can_scatter(blocks->format) && stride != XYZ_BYTES,
+                    .goes_straight =
+                        stride == XYZ_BYTES || (has_loops && is_packed_vertex(blocks->format) &&
+                                                stride == PACKED_VERTEX_WORDS * WORD_BYTES),
+                    .scatters =
+                        can_scatter(blocks->format, isa->specialised) && stride != XYZ_BYTES,
                     .marks = marks_create(&scratch, mesh->joint_count)},
         .sorter = skinlab_sorter_create(&scratch, mesh, granule),
         .finder = skinlab_twin_finder_create(&scratch, mesh, blocks->format, granule),

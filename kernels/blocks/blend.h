@@ -42,6 +42,10 @@ INLINE struct matrices blend_union(const float *palette, const uint16_t *entries
     return sum;
 }
 
+#ifndef SETTLE
+#define SETTLE(a, b) (void)0
+#endif
+
 /* One coordinate of two blocks. */
 struct two {
     vector first, second;
@@ -60,8 +64,10 @@ INLINE struct two transform_coordinate(const float *m, int coordinate, struct xy
 
 INLINE struct two add_weighted(struct two sum, struct two term, const float *weights)
 {
-    return (struct two){multiply_add(term.first, load(weights), sum.first),
-                        multiply_add(term.second, load(weights + LANES), sum.second)};
+    sum.first = multiply_add(term.first, load(weights), sum.first);
+    sum.second = multiply_add(term.second, load(weights + LANES), sum.second);
+    SETTLE(sum.first, sum.second);
+    return sum;
 }
 
 /* For positions alone, transforming the points by each entry and blending the results takes as

@@ -4,7 +4,7 @@
  *
  *     vector
  *   * LANES                          4, 8 or 16 floats
- *     SPECIALISED                    1, or 0 to do every job with the small and slow loops
+ *     SPECIALISED                    the most attributes that get loops of their own: 3, 2 or 0
  *     load, store                    at any alignment
  *     store_streaming, fence_stores  past the cache, and aligned
  *     splat(float)
@@ -16,6 +16,8 @@
  *     add, subtract, multiply, divide, multiply_add(a, b, c), minimum, maximum
  *     reciprocal_root                to 4e-4 or better
  *     bit_and, bit_xor, SHIFT_LEFT(v, bits)
+ *     SETTLE(a, b)                   optional: where registers are few, it stops a compiler from
+ *                                    putting off one block's work and spilling what that needs
  *
  * These work within each quad:
  *

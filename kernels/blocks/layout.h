@@ -34,6 +34,9 @@ enum {
     WINDOW_VERTICES = 1024, /* at most; a mesh's windows are as long as its granule */
     LEAST_LANES = 4,
     MOST_LANES = 16,
+    /* skinlab_prepare puts twins this far apart. So with this many lanes, those of AVX2, one block
+     * often repeats another, and there are steps for that. */
+    TWIN_LANES = 8,
     WORD_BYTES = 4,
     QUAD_BYTES = 16 /* four words, or 128 bits */
 };
@@ -182,10 +185,17 @@ INLINE bool is_packed_vertex(struct format format)
            format.uv_words == 1;
 }
 
-/* Whether there are loops that write each lane to its own place in a vertex buffer. */
-INLINE bool can_scatter(struct format format)
+/* Whether an instruction set has loops just for this format, by its block_isa.specialised. Only
+ * those take steps of two blocks. */
+INLINE bool has_own_loops(struct format format, unsigned specialised)
 {
-    return is_packed_vertex(format) || (is_floats(format) && format.attributes > 1);
+    return format.attributes <= specialised && (is_floats(format) || is_packed_vertex(format));
+}
+
+/* Whether they include one that writes each lane to its own place in a vertex buffer. */
+INLINE bool can_scatter(struct format format, unsigned specialised)
+{
+    return has_own_loops(format, specialised) && is_floats(format) && format.attributes > 1;
 }
 
 /* The stage holds a sorted window's results, in L1, until they are copied out in order. It has up
@@ -205,7 +215,8 @@ INLINE uint16_t stage_offset(size_t place, size_t lanes)
 struct block_isa {
     const skinlab_kernel *kernel;
     size_t lanes;
-    bool specialised; /* it has the fast loops, and with them gathers and steps of two blocks */
+    /* The most attributes for which it has loops of their own; 0 where it has no vectors. */
+    unsigned specialised;
     /* skinlab_pack and skinlab_find_box, with the defaults filled in. */
     void (*pack)(const skinlab_mesh *mesh, struct format format, const skinlab_output *floats,
                  size_t begin, size_t end, const skinlab_output *output, uint32_t flags);

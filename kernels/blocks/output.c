@@ -23,7 +23,8 @@ static void add_span(struct output *output, struct span span)
 }
 
 void skinlab_describe_output(struct format format, const skinlab_output *given, size_t begin,
-                             size_t lanes, uint32_t flags, struct output *output)
+                             size_t lanes, unsigned specialised, uint32_t flags,
+                             struct output *output)
 {
     size_t direction = direction_size(format.directions), whole_size = 0;
     const size_t sizes[FIELDS] = {XYZ_BYTES, format.attributes > NORMAL ? direction : 0,
@@ -45,11 +46,11 @@ void skinlab_describe_output(struct format format, const skinlab_output *given, 
     bool whole = adjacent && strides[POSITION] == whole_size;
     output->format = format;
     output->whole = whole;
-    output->scatters = adjacent && can_scatter(format);
-    output->best = arrays                              ? TO_ARRAYS
-                   : whole && is_packed_vertex(format) ? TO_VERTICES
-                   : output->scatters                  ? TO_SCATTER
-                                                       : TO_STAGE;
+    output->scatters = adjacent && can_scatter(format, specialised);
+    if (is_packed_vertex(format) && has_own_loops(format, specialised))
+        output->best = whole ? TO_VERTICES : TO_STAGE;
+    else
+        output->best = arrays ? TO_ARRAYS : output->scatters ? TO_SCATTER : TO_STAGE;
     output->stream = flags & SKINLAB_SKIN_STREAM && aligned[POSITION] &&
                      (whole || (arrays && aligned[NORMAL] && aligned[TANGENT] && aligned[UV]));
 

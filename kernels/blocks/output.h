@@ -42,7 +42,8 @@ struct stage {
 
 /* Blocks will start at `begin`, and on multiples of `lanes` from there. */
 void skinlab_describe_output(struct format format, const skinlab_output *given, size_t begin,
-                             size_t lanes, uint32_t flags, struct output *output);
+                             size_t lanes, unsigned specialised, uint32_t flags,
+                             struct output *output);
 
 /* Copies a span of the `count` vertices in `table` to `to`, a stride apart. */
 void skinlab_copy_span(const struct stage *stage, const uint16_t *table, size_t count,

@@ -38,43 +38,48 @@ INLINE struct four load_source_words(struct sources *sources, int field)
     return load_vertices(from, sources->strides[field]);
 }
 
-INLINE void pack_blocks(struct sources sources, size_t count, struct sink sink,
-                        struct format format, bool any)
+INLINE void load_block(struct sources *sources, struct format format, struct block *block)
 {
-    sink.format.unit = format.unit = false;
-    ROLLED (size_t done = 0; done < count; done += LANES) {
-        struct block block;
-        block.position = load_source_xyz(&sources, POSITION);
-        block.sign = block.uv[0] = block.uv[1] = splat(0);
-        if (format.attributes > NORMAL)
-            block.normal = load_source_xyz(&sources, NORMAL);
-        if (format.attributes > TANGENT)
-            block.tangent = load_source_xyz(&sources, TANGENT);
-        if (has_signs(format)) {
-            /* Adding zero turns -0, which is not negative, into 0. */
-            vector sign = add(load_source_words(&sources, SIGN).a, splat(0));
-            block.sign = bit_xor(bit_and(sign, splat_bits(0x80000000)), splat(1));
-        }
-        if (format.uv_words > 0) {
-            struct four uvs = load_source_words(&sources, UV);
-            block.uv[0] = uvs.a;
-            block.uv[1] = uvs.b;
-        }
-        if (any)
-            send_any(&sink, &block);
-        else
-            send(&sink, format, TO_VERTICES, &block, 1, false);
+    block->position = load_source_xyz(sources, POSITION);
+    block->sign = block->uv[0] = block->uv[1] = splat(0);
+    if (format.attributes > NORMAL)
+        block->normal = load_source_xyz(sources, NORMAL);
+    if (format.attributes > TANGENT)
+        block->tangent = load_source_xyz(sources, TANGENT);
+    if (has_signs(format)) {
+        /* Adding zero turns -0, which is not negative, into 0. */
+        vector sign = add(load_source_words(sources, SIGN).a, splat(0));
+        block->sign = bit_xor(bit_and(sign, splat_bits(0x80000000)), splat(1));
+    }
+    if (format.uv_words > 0) {
+        struct four uvs = load_source_words(sources, UV);
+        block->uv[0] = uvs.a;
+        block->uv[1] = uvs.b;
     }
 }
 
-OUT_OF_LINE void pack_to(const struct sources *sources, size_t count, const struct sink *sink)
+/* The packed vertex has a loop of its own, as it has in skinning. */
+OUT_OF_LINE void pack_to(const struct sources *from, size_t count, const struct sink *to)
 {
-    struct format format = sink->format;
-    if (SPECIALISED && sink->route == TO_VERTICES)
-        pack_blocks(*sources, count, *sink, known_as(format, 3, SKINLAB_DIRECTIONS_SNORM10, 1),
-                    false);
-    else
-        pack_blocks(*sources, count, *sink, format, true);
+    struct sources sources = *from;
+    size_t left = round_up(count, LANES) / LANES;
+    if (SPECIALISED > TANGENT && to->route == TO_VERTICES) {
+        struct sink sink = *to;
+        struct format format = {3, SKINLAB_DIRECTIONS_SNORM10, 1, false, sink.format.bounds};
+        ROLLED (; left > 0; left--) {
+            struct block block;
+            load_block(&sources, format, &block);
+            send(&sink, format, TO_VERTICES, &block, 1, false);
+        }
+    }
+    struct sink sink = *to;
+    for (size_t batch; left > 0; left -= batch) {
+        struct block blocks[BATCH_BLOCKS];
+        batch = smaller(left, BATCH_BLOCKS);
+        ROLLED (size_t b = 0; b < batch; b++)
+            load_block(&sources, to->format, &blocks[b]);
+        send_any(&sink, blocks, batch);
+    }
 }
 
 static struct sources sources_at(const skinlab_mesh *mesh, const skinlab_output *floats,
@@ -122,9 +127,10 @@ static void pack(const skinlab_mesh *mesh, struct format format, const skinlab_o
     const size_t sizes[SOURCES] = {XYZ_BYTES, format.attributes > NORMAL ? XYZ_BYTES : 0,
                                    format.attributes > TANGENT ? XYZ_BYTES : 0,
                                    format.uv_words * WORD_BYTES, has_signs(format) * sizeof(float)};
+    format.unit = false;
     struct extent extent = empty_extent();
     struct output output;
-    skinlab_describe_output(format, given, begin, LANES, flags, &output);
+    skinlab_describe_output(format, given, begin, LANES, SPECIALISED, flags, &output);
     size_t last = begin + loadable(end - begin);
     if (SPECIALISED && output.best < TO_SCATTER && begin < last) {
         struct sources sources = sources_at(mesh, floats, sizes, begin);

@@ -28,6 +28,9 @@ struct block {
     vector sign, uv[2];
 };
 
+/* A call costs about as much as a rigid block, so it is made for this many blocks at a time. */
+enum { BATCH_BLOCKS = 48 / LANES };
+
 INLINE vector splat_bits(uint32_t bits)
 {
     float value;

@@ -97,15 +97,15 @@ INLINE vector pack_snorm16_pair(vector low, vector high)
 }
 
 /* Writes a direction's rows of words, and returns how many there are. */
-INLINE int pack_direction(struct xyz v, const vector *sign, skinlab_directions directions,
-                          bool unit, vector *words)
+INLINE int pack_direction(struct xyz v, const vector *sign, struct format format, vector *words)
 {
+    skinlab_directions directions = format.directions;
     /* A renormalised coordinate is at most 1.0004, which ten bits round to 1 with no clamp. */
-    if (directions == SKINLAB_DIRECTIONS_SNORM10 && !RARELY(!unit)) {
+    if (directions == SKINLAB_DIRECTIONS_SNORM10 && !RARELY(!format.unit)) {
         words[0] = pack_snorm10(v, multiply(reciprocal_length(v), splat(511)), sign);
         return 1;
     }
-    v = scale_xyz(v, RARELY(!unit) ? splat(1) : reciprocal_length(v));
+    v = scale_xyz(v, RARELY(!format.unit) ? splat(1) : reciprocal_length(v));
     if (directions == SKINLAB_DIRECTIONS_FLOAT) {
         words[0] = v.x;
         words[1] = v.y;
@@ -155,9 +155,9 @@ INLINE void make_words(const struct block *block, struct format format, struct w
     *row++ = block->position.y;
     *row++ = block->position.z;
     if (format.attributes > NORMAL)
-        row += pack_direction(block->normal, NULL, format.directions, format.unit, row);
+        row += pack_direction(block->normal, NULL, format, row);
     if (format.attributes > TANGENT)
-        row += pack_direction(block->tangent, &block->sign, format.directions, format.unit, row);
+        row += pack_direction(block->tangent, &block->sign, format, row);
     row[0] = block->uv[0];
     row[1] = block->uv[1];
     /* What fills up the last quad does not matter. */
@@ -258,17 +258,21 @@ INLINE struct format known_as(struct format format, unsigned attributes,
 }
 
 /* For the jobs that have no loops of their own. They go to arrays or to the stage. */
-OUT_OF_LINE void send_any(struct sink *sink, const struct block *block)
+OUT_OF_LINE void send_any(struct sink *given, const struct block *blocks, size_t count)
 {
-    struct format format = sink->format;
-    struct words words;
-    make_words(block, format, &words);
-    if (format.bounds)
-        grow_extent(sink->extent, block->position, block->position);
-    if (SPECIALISED && sink->route == TO_ARRAYS)
-        send_to_arrays(sink, words.rows, format, sink->stream);
-    else
-        send_to_stage(sink, words.rows, format);
+    struct sink sink = *given;
+    struct format format = sink.format;
+    ROLLED (const struct block *block = blocks; block < blocks + count; block++) {
+        struct words words;
+        make_words(block, format, &words);
+        if (format.bounds)
+            grow_extent(sink.extent, block->position, block->position);
+        if (SPECIALISED && sink.route == TO_ARRAYS)
+            send_to_arrays(&sink, words.rows, format, sink.stream);
+        else
+            send_to_stage(&sink, words.rows, format);
+    }
+    *given = sink;
 }
 
 /* To the output, from the vertex `first` on. */

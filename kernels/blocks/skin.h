@@ -124,7 +124,8 @@ static void skin(const skinlab_bound *head, const void *palette, size_t begin, s
     call.end = end;
     call.extent = empty_extent();
     call.box = empty_box();
-    skinlab_describe_output(call.blocks->format, output, begin, LANES, flags, &call.output);
+    skinlab_describe_output(call.blocks->format, output, begin, LANES, SPECIALISED, flags,
+                            &call.output);
     const struct window *window = call.blocks->windows + begin / head->granule;
     for (size_t first = begin; first < end; first += head->granule, window++) {
         if (window->patch_count > 0)

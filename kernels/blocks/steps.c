@@ -102,7 +102,7 @@ static void price_pair(const struct planner *planner, const struct plan *plan, s
 {
     choose_base(planner, may_derive, step);
     /* With tangents too, an echo would run out of registers. */
-    if (planner->blocks->format.attributes == 2 && step->rows > 0 &&
+    if (planner->blocks->format.attributes == 2 && planner->lanes == TWIN_LANES && step->rows > 0 &&
         is_echoed(planner, plan, place))
         step->kind = STEP_ECHO;
     step->cost = (uint64_t)(step->kind == STEP_ECHO ? ROW_COST : PAIR_ROW_COST) * step->rows;

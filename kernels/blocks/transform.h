@@ -23,26 +23,45 @@ INLINE void transform_block(struct matrices m, const float *rows, unsigned attri
     block->position = transform_points(m, load_xyz(rows));
 }
 
-/* Gathers, quaternions and inverse transposes take long enough to afford a call, and so need not be
- * in every copy of the loops. */
-OUT_OF_LINE void transform_slowly(const struct blocks *mesh, const float *palette,
-                                  const uint16_t *step, const float *weights, const float *vertices,
-                                  struct block *block)
+/* Does the steps of one kind from `at` on, and returns how many. With `normals_alone` it is the
+ * second blend that inverse transposes need. */
+INLINE size_t transform_run(enum step_kind kind, struct format format, const float *palette,
+                            struct place at, bool normals_alone, struct block *blocks)
+{
+    size_t count = 0, first_kind = at.step[STEP_KIND];
+    do {
+        const uint16_t *entries = at.step + STEP_ENTRIES;
+        size_t rows = at.step[STEP_ROWS];
+        struct matrices m =
+            kind == STEP_QUATERNIONS ? blend_quaternions(palette, entries, at.weights, rows)
+            : kind == STEP_GATHER    ? blend_gather(palette, entries, at.weights, rows)
+                                     : blend_union(palette, entries, at.weights, LANES, rows);
+        if (normals_alone)
+            blocks[count].normal = transform_directions(m, load_xyz(at.vertices + 3 * LANES));
+        else
+            transform_block(m, at.vertices, format.attributes, &blocks[count]);
+        at.step += step_numbers(kind, rows, LANES);
+        at.weights += rows * LANES;
+        at.vertices += block_rows(format) * LANES;
+    } while (++count < BATCH_BLOCKS && at.step[STEP_KIND] == first_kind);
+    return count;
+}
+
+/* Gathers, quaternions and inverse transposes are not in every copy of the loops, but here. */
+OUT_OF_LINE size_t transform_batch(const struct blocks *mesh, const float *palette,
+                                   const uint16_t *step, const float *weights,
+                                   const float *vertices, struct block *blocks)
 {
     const float *extras = palette + mesh->entry_count * MATRIX_FLOATS;
-    const uint16_t *entries = step + STEP_ENTRIES;
-    size_t kind = step[STEP_KIND], rows = step[STEP_ROWS];
-    ROLLED (int turn = 0; turn <= mesh->bound.inverse_transpose; turn++, palette = extras) {
-        struct matrices m = kind == STEP_QUATERNIONS
-                                ? blend_quaternions(extras, entries, weights, rows)
-                            : SPECIALISED && kind == STEP_GATHER
-                                ? blend_gather(palette, entries, weights, rows)
-                                : blend_union(palette, entries, weights, LANES, rows);
-        if (turn)
-            block->normal = transform_directions(m, load_xyz(vertices + 3 * LANES));
-        else
-            transform_block(m, vertices, mesh->format.attributes, block);
-    }
+    struct place at = {step, weights, vertices};
+    if (step[STEP_KIND] == STEP_QUATERNIONS)
+        return transform_run(STEP_QUATERNIONS, mesh->format, extras, at, false, blocks);
+    size_t count = 0;
+    ROLLED (int turn = 0; turn <= mesh->bound.inverse_transpose; turn++, palette = extras)
+        count = SPECIALISED && step[STEP_KIND] == STEP_GATHER
+                    ? transform_run(STEP_GATHER, mesh->format, palette, at, turn, blocks)
+                    : transform_run(STEP_UNION, mesh->format, palette, at, turn, blocks);
+    return count;
 }
 
 INLINE void set_coordinate(struct xyz *v, int coordinate, vector value)

@@ -18,7 +18,6 @@ struct walk {
 struct copy {
     struct format format;
     enum route route;
-    bool any; /* it knows nothing, does a block at a time and leaves the rest to send_any */
 };
 
 /* Adds the rows that are only copied, and moves on to the next block's. */
@@ -68,49 +67,54 @@ INLINE void walk_twos(struct walk *walk, struct sink *sink, struct copy copy, en
     }
 }
 
-/* Any step, a block at a time. */
-INLINE void walk_step(struct walk *walk, struct sink *sink, struct copy copy, enum step_kind kind)
+INLINE void walk_unions(struct walk *walk, struct sink *sink, struct copy copy)
 {
-    const uint16_t *step = walk->at.step;
-    size_t rows = step[STEP_ROWS], pitch = weighted_blocks(kind) * LANES;
     unsigned attributes = copy.format.attributes;
-    bool twice = attributes == 1 && kind == STEP_UNION_TWICE;
-    ROLLED (size_t b = 0; b < step_blocks(kind); b++) {
-        const float *weights = walk->at.weights + b * (pitch - LANES);
-        struct block block, slow;
-        if (RARELY(!SPECIALISED || (kind > STEP_UNION_TWICE && kind < STEP_PAIR))) {
-            transform_slowly(walk->mesh, walk->palette, step, weights, walk->at.vertices, &slow);
-            /* Field by field, so that `block` need not be in memory. */
-            block.position = slow.position;
-            if (attributes > NORMAL)
-                block.normal = slow.normal;
-            if (attributes > TANGENT)
-                block.tangent = slow.tangent;
-        } else {
-            transform_block(blend_union(walk->palette, step + STEP_ENTRIES, weights, pitch, rows),
-                            walk->at.vertices, attributes, &block);
-        }
+    while (walk->at.step[STEP_KIND] <= STEP_UNION_TWICE) {
+        struct place at = walk->at;
+        size_t rows = at.step[STEP_ROWS];
+        bool twice =
+            LANES == TWIN_LANES && attributes == 1 && at.step[STEP_KIND] == STEP_UNION_TWICE;
+        struct block block;
+        transform_block(blend_union(walk->palette, at.step + STEP_ENTRIES, at.weights, LANES, rows),
+                        at.vertices, attributes, &block);
         take_other_rows(walk, copy.format, &block);
-        if (copy.any)
-            send_any(sink, &block);
-        else
-            send(sink, copy.format, copy.route, &block, 1, twice);
+        send(sink, copy.format, copy.route, &block, 1, twice);
+        finish_step(walk, STEP_UNION, rows);
     }
-    finish_step(walk, kind, rows);
 }
 
-/* Like steps come in long runs. */
+INLINE void walk_batch(struct walk *walk, struct sink *sink, struct format format, enum route route,
+                       bool any)
+{
+    struct block blocks[BATCH_BLOCKS];
+    enum step_kind kind = walk->at.step[STEP_KIND];
+    size_t count = transform_batch(walk->mesh, walk->palette, walk->at.step, walk->at.weights,
+                                   walk->at.vertices, blocks);
+    ROLLED (size_t b = 0; b < count; b++) {
+        take_other_rows(walk, format, &blocks[b]);
+        if (!any)
+            send(sink, format, route, &blocks[b], 1, false);
+        finish_step(walk, kind, walk->at.step[STEP_ROWS]);
+    }
+    if (any)
+        send_any(sink, blocks, count);
+}
+
+/* Like steps come in long runs, and each kind has a loop to itself. */
 INLINE void walk_steps(struct walk walk, struct sink sink, struct copy copy)
 {
-    while (walk.at.step[STEP_KIND] != STEP_END) {
-        if (!copy.any)
-            walk_twos(&walk, &sink, copy, STEP_PAIR);
-        if (!copy.any && copy.format.attributes == 1)
+    for (;;) {
+        walk_twos(&walk, &sink, copy, STEP_PAIR);
+        if (LANES == TWIN_LANES && copy.format.attributes == 1)
             walk_twos(&walk, &sink, copy, STEP_PAIR_TWICE);
-        if (!copy.any && copy.format.attributes == 2)
+        if (LANES == TWIN_LANES && copy.format.attributes == 2)
             walk_twos(&walk, &sink, copy, STEP_ECHO);
-        while (walk.at.step[STEP_KIND] < (copy.any ? STEP_END : STEP_PAIR))
-            walk_step(&walk, &sink, copy, walk.at.step[STEP_KIND]);
+        walk_unions(&walk, &sink, copy);
+        if (walk.at.step[STEP_KIND] == STEP_END)
+            return;
+        if (walk.at.step[STEP_KIND] < STEP_PAIR)
+            walk_batch(&walk, &sink, copy.format, copy.route, false);
     }
 }
 
@@ -120,7 +124,7 @@ INLINE void walk_steps(struct walk walk, struct sink sink, struct copy copy)
     OUT_OF_LINE void name(const struct walk *walk, const struct sink *sink)                        \
     {                                                                                              \
         skinlab_directions as = (packed) ? SKINLAB_DIRECTIONS_SNORM10 : SKINLAB_DIRECTIONS_FLOAT;  \
-        struct copy copy = {known_as(sink->format, attributes, as, packed), route, false};         \
+        struct copy copy = {known_as(sink->format, attributes, as, packed), route};                \
         walk_steps(*walk, *sink, copy);                                                            \
     }
 DEFINE_WALK(positions_to_arrays, 1, false, TO_ARRAYS)
@@ -132,29 +136,48 @@ DEFINE_WALK(tangents_to_arrays, 3, false, TO_ARRAYS)
 DEFINE_WALK(tangents_to_scatter, 3, false, TO_SCATTER)
 DEFINE_WALK(tangents_to_stage, 3, false, TO_STAGE)
 DEFINE_WALK(packed_to_vertices, 3, true, TO_VERTICES)
-DEFINE_WALK(packed_to_scatter, 3, true, TO_SCATTER)
+DEFINE_WALK(packed_to_stage, 3, true, TO_STAGE)
 
-OUT_OF_LINE void any_to_any(const struct walk *walk, const struct sink *sink)
+/* Bind makes no steps of two blocks for these jobs. */
+OUT_OF_LINE void any_to_any(const struct walk *start, const struct sink *given)
 {
-    walk_steps(*walk, *sink, (struct copy){sink->format, sink->route, true});
+    struct walk walk = *start;
+    struct sink sink = *given;
+    while (walk.at.step[STEP_KIND] != STEP_END)
+        walk_batch(&walk, &sink, sink.format, sink.route, true);
+}
+
+/* With AVX2, this common job gains 5% by having nothing at all to decide. */
+OUT_OF_LINE void plain_normals_to_arrays(const struct walk *start, const struct sink *given)
+{
+    struct walk walk = *start;
+    struct sink sink = *given;
+    walk.bytes_ahead = 0;
+    sink.stream = false;
+    walk_steps(walk, sink, (struct copy){{.attributes = 2, .unit = true}, TO_ARRAYS});
 }
 
 static void walk_window(const struct walk *walk, const struct sink *sink)
 {
-    void (*const floats[MOST_ATTRIBUTES][TO_STAGE + 1])(const struct walk *,
-                                                        const struct sink *) = {
-        {positions_to_arrays, NULL, NULL, positions_to_stage},
-        {normals_to_arrays, NULL, normals_to_scatter, normals_to_stage},
-        {tangents_to_arrays, NULL, tangents_to_scatter, tangents_to_stage},
-    };
-    if (SPECIALISED && is_floats(sink->format))
-        floats[sink->format.attributes - 1][sink->route](walk, sink);
-    else if (SPECIALISED && sink->route == TO_VERTICES)
-        packed_to_vertices(walk, sink);
-    else if (SPECIALISED && sink->route == TO_SCATTER)
-        packed_to_scatter(walk, sink);
-    else
+    struct format format = sink->format;
+    enum route route = sink->route;
+    bool plain = format.unit && !format.bounds && !sink->stream && !walk->bytes_ahead;
+    if (!SPECIALISED || !has_own_loops(format, SPECIALISED))
         any_to_any(walk, sink);
+    else if (format.attributes == 1)
+        (route == TO_ARRAYS ? positions_to_arrays : positions_to_stage)(walk, sink);
+    else if (LANES == TWIN_LANES && format.attributes == 2 && route == TO_ARRAYS && plain)
+        plain_normals_to_arrays(walk, sink);
+    else if (SPECIALISED == 2 || format.attributes == 2)
+        (route == TO_ARRAYS  ? normals_to_arrays
+         : route == TO_STAGE ? normals_to_stage
+                             : normals_to_scatter)(walk, sink);
+    else if (is_floats(format))
+        (route == TO_ARRAYS  ? tangents_to_arrays
+         : route == TO_STAGE ? tangents_to_stage
+                             : tangents_to_scatter)(walk, sink);
+    else
+        (route == TO_VERTICES ? packed_to_vertices : packed_to_stage)(walk, sink);
 }
 
 #endif

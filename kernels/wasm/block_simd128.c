@@ -4,7 +4,7 @@
 #include <wasm_simd128.h>
 
 typedef v128_t vector;
-#define SPECIALISED 1
+#define SPECIALISED 3
 
 #define splat wasm_f32x4_splat
 #define add wasm_f32x4_add

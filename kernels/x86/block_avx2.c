@@ -5,7 +5,8 @@
 
 typedef __m256 vector;
 #define LANES 8
-#define SPECIALISED 1
+#define SPECIALISED 3
+#define SETTLE SETTLE_X86
 
 #define splat _mm256_set1_ps
 #define add _mm256_add_ps

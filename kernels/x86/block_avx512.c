@@ -5,7 +5,7 @@
 
 typedef __m512 vector;
 #define LANES 16
-#define SPECIALISED 1
+#define SPECIALISED 3
 
 #define splat _mm512_set1_ps
 #define add _mm512_add_ps

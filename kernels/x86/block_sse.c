@@ -4,7 +4,9 @@
 #include <emmintrin.h>
 
 typedef __m128 vector;
-#define SPECIALISED 1
+/* Few CPUs lack AVX2, so the loops for tangents are not worth their 30 KB here. */
+#define SPECIALISED 2
+#define SETTLE SETTLE_X86
 
 #define splat _mm_set1_ps
 #define add _mm_add_ps
