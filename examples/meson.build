@@ -1,4 +1,5 @@
 skin_example = executable('skin', 'skin.c', dependencies: libskinlab_dep)
+executable('frame', 'frame.c', dependencies: libskinlab_dep)
 if on_web
   subdir_done()
 endif

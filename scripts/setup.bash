@@ -9,7 +9,7 @@ packages[build]="gcc g++ libc6-dev meson ninja-build pkgconf git gnuplot-nox fon
     libassimp-dev libdraco-dev libmeshoptimizer-dev libminizip-dev libstb-dev libxml2-dev
     libembree-dev liblapacke-dev libsuitesparse-dev zlib1g-dev"
 packages[peer]="libogre-1.12-dev"
-packages[test]="assimp-testmodels bats jq libcmocka-dev libxml2-utils time"
+packages[test]="assimp-testmodels bats jq libcmocka-dev libsimde-dev libxml2-utils time"
 packages[aarch64]="g++-aarch64-linux-gnu gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
 packages[wasm]="dpkg-dev emscripten"
 packages[windows]="dpkg-dev g++-mingw-w64-x86-64-posix"

@@ -23,6 +23,7 @@ static const struct known {
     {"fma", "avx2", {0x44AA99, DOWN, DASHED}},
     {"avx512", "fma", {0x332288, DIAMOND, DASHED}},
     {"neon", "padded", {0x6699CC, CIRCLE, DASHED}},
+    {"block-sse", "sse", {0x66CCEE, FILLED(SQUARE), SOLID}},
     {"block-avx2", "fma", {0xE69F00, FILLED(UP), SOLID}},
     {"block-avx512", "avx512", {0xAA4499, FILLED(DIAMOND), SOLID}},
     {"block-neon", "neon", {0x997700, FILLED(DOWN), SOLID}},

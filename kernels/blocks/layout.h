@@ -3,7 +3,7 @@
  * A block is as many vertices as a vector has lanes, and a row is one vector: a float for each of
  * them. The mesh is cut into windows of consecutive vertices. A window is one piece of memory:
  *
- *     steps     | UNION 0 a | UNION 2 a b-a c-a | PAIR 1 a b-a | GATHER 2 joints.. | ...  16 bits
+ *     steps     | UNION 0 a | UNION 2 a b-a c-a | PAIR 1 a b-a | GATHER 2 joints.. | END  16 bits
  *                     |            |                 |   |           |
  *     weights         |          w(b) w(c)        w(b) w(b)      w(1st) w(2nd)            rows
  *                     |            |                 |   |           |
@@ -11,7 +11,7 @@
  *                                  |
  *                x y z | normal x y z | tangent x y z | tangent sign | uv words
  *
- *     table     for each vertex, where its result is on the stage; only if sorted         16 bits
+ *     tables    only if sorted: each vertex's place on the stage; each lane's vertex      16 bits
  *
  * Skin reads the three lists side by side, from start to end. A step is its kind, its number of
  * rows of weights per block, and the palette entries that those weights multiply. A block has only

@@ -82,8 +82,8 @@ OUT_OF_LINE void pack_to(const struct sources *from, size_t count, const struct 
     }
 }
 
-static struct sources sources_at(const skinlab_mesh *mesh, const skinlab_output *floats,
-                                 const size_t *sizes, size_t vertex)
+OUT_OF_LINE struct sources sources_at(const skinlab_mesh *mesh, const skinlab_output *floats,
+                                      const size_t *sizes, size_t vertex)
 {
     /* With a stride of 0, these stand in for a mesh that has no signs. */
     static const float positive[4] = {0};
@@ -101,8 +101,8 @@ static struct sources sources_at(const skinlab_mesh *mesh, const skinlab_output 
 
 /* The last few vertices are copied to where a quad of each can be read, and the last one is
  * repeated to fill the blocks. */
-static void pack_last(struct sources sources, const size_t *sizes, size_t count,
-                      const struct sink *sink)
+OUT_OF_LINE void pack_last(struct sources sources, const size_t *sizes, size_t count,
+                           const struct sink *sink)
 {
     char quads[SOURCES][2 * LANES][QUAD_BYTES] = {0};
     ROLLED (int s = 0; s < SOURCES; s++) {
@@ -164,10 +164,11 @@ static void pack(const skinlab_mesh *mesh, struct format format, const skinlab_o
 static void find_box(const skinlab_output *output, size_t begin, size_t end)
 {
     const char *positions = output->positions;
-    size_t stride = output->position_stride, last = begin + loadable(end - begin);
+    size_t stride = output->position_stride,
+           last = begin + (SPECIALISED ? loadable(end - begin) : 0);
     struct extent extent = empty_extent();
     struct sources sources = {{begin < end ? positions + begin * stride : NULL}, {stride}};
-    ROLLED (; begin + 2 * LANES <= last; begin += 2 * LANES) {
+    ROLLED (; begin + LANES < last; begin += 2 * LANES) {
         struct xyz first = load_source_xyz(&sources, POSITION);
         grow_extent(&extent, first, load_source_xyz(&sources, POSITION));
     }

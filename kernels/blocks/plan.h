@@ -53,7 +53,7 @@ struct planner {
     struct blocks *blocks;
     size_t lanes;
     enum block_style style;
-    bool gathers;
+    bool gathers;     /* a step may be a gather */
     bool pairs;       /* a step may have two blocks */
     bool from_memory; /* the mesh is too large for any cache */
     /* What the output that is expected allows: whole vectors from lanes in the caller's order, and

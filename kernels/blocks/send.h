@@ -41,7 +41,7 @@ INLINE void grow_extent(struct extent *extent, struct xyz first, struct xyz seco
     extent->high.z = maximum(maximum(first.z, second.z), extent->high.z);
 }
 
-static void merge_extent(skinlab_box *box, const struct extent *extent)
+OUT_OF_LINE void merge_extent(skinlab_box *box, const struct extent *extent)
 {
     float rows[6][LANES];
     memcpy(rows, extent, sizeof rows);

@@ -82,9 +82,11 @@ INLINE void add_patch(float *vertices, size_t block_floats, const uint16_t *patc
 {
     ROLLED (size_t i = 0; i < count; i++, deltas += delta_rows * LANES) {
         float *rows = vertices + patched[i] * block_floats;
-        UNROLLED (unsigned at = 0; at < 3 * MOST_ATTRIBUTES * LANES; at += LANES)
-            if (at < delta_rows * LANES)
+        UNROLLED (unsigned row = 0; row < 3 * MOST_ATTRIBUTES; row++) {
+            size_t at = row * LANES;
+            if (row / 3 * 3 < delta_rows)
                 store(rows + at, multiply_add(load(deltas + at), weight, load(rows + at)));
+        }
     }
 }
 
@@ -103,12 +105,11 @@ OUT_OF_LINE void morph_and_skin_window(struct call *call, const struct window *w
         float weight = weights[window->patches[p].target];
         if (weight != 0 && vertices != morphed)
             vertices = memcpy(morphed, vertices, window->block_count * block_floats * WORD_BYTES);
-        if (weight != 0) {
-            UNROLLED (unsigned constant = 3; constant <= 3 * MOST_ATTRIBUTES; constant += 3)
-                if (delta_rows == constant)
-                    add_patch(morphed, block_floats, patched, count, deltas, constant,
-                              splat(weight));
-        }
+        /* A constant number of rows takes the decisions out of the loop. */
+        if (SPECIALISED && weight != 0 && delta_rows == 3)
+            add_patch(morphed, block_floats, patched, count, deltas, 3, splat(weight));
+        else if (weight != 0)
+            add_patch(morphed, block_floats, patched, count, deltas, delta_rows, splat(weight));
         patched += count;
         deltas += count * delta_rows * LANES;
     }

@@ -23,6 +23,13 @@ INLINE void transform_block(struct matrices m, const float *rows, unsigned attri
     block->position = transform_points(m, load_xyz(rows));
 }
 
+/* In plain C this is thousands of bytes, so there it is not repeated for each kind of step. */
+OUT_OF_LINE void transform_block_once(const struct matrices *m, const float *rows,
+                                      unsigned attributes, struct block *block)
+{
+    transform_block(*m, rows, attributes, block);
+}
+
 /* Does the steps of one kind from `at` on, and returns how many. With `normals_alone` it is the
  * second blend that inverse transposes need. */
 INLINE size_t transform_run(enum step_kind kind, struct format format, const float *palette,
@@ -38,8 +45,10 @@ INLINE size_t transform_run(enum step_kind kind, struct format format, const flo
                                      : blend_union(palette, entries, at.weights, LANES, rows);
         if (normals_alone)
             blocks[count].normal = transform_directions(m, load_xyz(at.vertices + 3 * LANES));
-        else
+        else if (SPECIALISED)
             transform_block(m, at.vertices, format.attributes, &blocks[count]);
+        else
+            transform_block_once(&m, at.vertices, format.attributes, &blocks[count]);
         at.step += step_numbers(kind, rows, LANES);
         at.weights += rows * LANES;
         at.vertices += block_rows(format) * LANES;

@@ -41,14 +41,15 @@ INLINE vector load_quads(const char *from, const size_t *offsets, int step)
 
 /* A permute's index counts words: 0 to 15 in its first vector, and 16 to 31 in its second. */
 #define WORDS_OF(quad, second) FOUR_FROM((quad) % 4 * 4 + 16 * ((quad) / 4 == (second)))
-#define FOUR_FROM(word) (word) + 3, (word) + 2, (word) + 1, (word)
+#define FOUR_FROM(word) (word), (word) + 1, (word) + 2, (word) + 3
 
 /* One permute takes all that the vectors of a and b have; a masked one adds each other quad. */
 INLINE vector pick_quads(const vector *v, int a, int b, int c, int d)
 {
     int first = a / 4, second = b / 4;
-    __m512i words = _mm512_set_epi32(WORDS_OF(d, second), WORDS_OF(c, second), WORDS_OF(b, second),
-                                     WORDS_OF(a, second));
+    const int32_t numbers[LANES] = {WORDS_OF(a, second), WORDS_OF(b, second), WORDS_OF(c, second),
+                                    WORDS_OF(d, second)};
+    __m512i words = _mm512_loadu_si512(numbers);
     vector picked = _mm512_permutex2var_ps(v[first], words, v[second]);
     if (c / 4 != first && c / 4 != second)
         picked = _mm512_mask_permutexvar_ps(picked, 0x0f00, words, v[c / 4]);

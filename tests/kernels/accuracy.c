@@ -89,6 +89,9 @@ static void hundreds_of_influences_and_the_last_joint_work(void **state)
               (struct layout){.stride = 12}, 0);
     check_all((struct mesh_shape){3, 300, SKINLAB_MAX_JOINTS, 4, 40000, 7, 0, false}, 0, 0,
               (struct layout){.stride = 12}, 0);
+    /* More pairs of joints than the palette has room for differences. */
+    check_all((struct mesh_shape){4, 20000, 30000, 4, 4, 8, 0, false}, 0, 0,
+              (struct layout){.stride = 12}, 0);
 }
 
 /* Skins [0, end) in pieces, last first; then checks that those are the bytes of one call. */
@@ -131,16 +134,6 @@ static void split_ranges_equal_one_call(void **state)
                 check_split(*subject, &rig, &prng, seed % 3);
         rig_free(&rig);
     }
-}
-
-/* The number before `word` in what bind chose. */
-static long chosen(const skinlab_bound *bound, const char *word)
-{
-    const char *at = strstr(bound->choice, word);
-    assert_non_null(at);
-    while (at[-1] >= '0' && at[-1] <= '9')
-        at--;
-    return strtol(at, NULL, 10);
 }
 
 /* So that the tests here cannot stop reaching one of auto's ways unnoticed. */
@@ -212,6 +205,62 @@ static void auto_is_right_on_a_mesh_from_main_memory(void **state)
     rig_free(&rig);
 }
 
+/* Skins the rig as it is posed, with every linear kernel. */
+static void check_rig(const struct rig *rig, skinlab_normal_rule rule, bool with_pose_once)
+{
+    for (const struct subject *subject = subjects(); subject->kernel; subject++) {
+        const char *name = subject->kernel->name;
+        bool poses_once = strcmp(name, "naive") != 0 && strcmp(name, "aos") != 0;
+        if (subject->kernel->method != SKINLAB_METHOD_LINEAR || (with_pose_once && !poses_once))
+            continue;
+        struct trial trial = trial_start(*subject, rig, 1, rule, (struct layout){.stride = 12});
+        trial_skin(&trial, 0, rig->vertex_count, 0);
+        trial_check(&trial, 0, rig->vertex_count);
+        trial_end(&trial);
+    }
+}
+
+static void scale_joint(struct rig *rig, size_t joint, float scale)
+{
+    for (int i = 0; i < 12; i++)
+        rig->pose[16 * joint + i] *= scale;
+}
+
+/* Kernels that see one joint at a time cannot keep the ratios between joints, and so are left out
+ * where the scales differ. */
+static void inverse_transposes_are_right_at_any_scale(void **state)
+{
+    (void)state;
+    const float scales[] = {1e-40f, 1e-30f, 1e-20f, 1e20f, 1e30f};
+    for (size_t i = 0; i < 2 * sizeof scales / sizeof *scales; i++) {
+        bool differ = i % 2;
+        struct rig rig = make_mesh((struct mesh_shape){i, 200, 6, differ ? 3 : 1, 3, 50, 0, true});
+        for (size_t joint = 0; joint < rig.joint_count; joint++)
+            scale_joint(&rig, joint, scales[i / 2] * (float)(1 + differ * joint));
+        check_rig(&rig, SKINLAB_NORMALS_INVERSE_TRANSPOSE, differ);
+        rig_free(&rig);
+    }
+}
+
+/* Blocks blend differences from a base joint. That must leave no trace of a joint that a vertex
+ * hardly uses, or not at all, where its others have been scaled to nothing to hide a part. */
+static void a_joint_of_tiny_weight_shows_among_hidden_ones(void **state)
+{
+    (void)state;
+    struct rig rig = make_mesh((struct mesh_shape){1, 64, 3, 3, 3, 64, 0, true});
+    for (uint32_t vertex = 0; vertex < 64; vertex++) {
+        float tiny = vertex < 32 ? 1e-7f : 0, second = 0.3f + 0.01f * (float)vertex;
+        rig.influence_offsets[vertex + 1] = 3 * (vertex + 1);
+        memcpy(rig.influence_joints + 3 * vertex, (uint16_t[]){0, 1, 2}, 3 * sizeof(uint16_t));
+        memcpy(rig.influence_weights + 3 * vertex, (float[]){tiny, second, 1 - second},
+               3 * sizeof(float));
+    }
+    scale_joint(&rig, 1, 0);
+    scale_joint(&rig, 2, 0);
+    check_rig(&rig, SKINLAB_NORMALS_UNIT, false);
+    rig_free(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,6 +271,8 @@ int main(void)
         cmocka_unit_test(split_ranges_equal_one_call),
         cmocka_unit_test(auto_takes_each_way_where_it_suits_and_is_right),
         cmocka_unit_test(auto_is_right_on_a_mesh_from_main_memory),
+        cmocka_unit_test(inverse_transposes_are_right_at_any_scale),
+        cmocka_unit_test(a_joint_of_tiny_weight_shows_among_hidden_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,8 +48,10 @@ static void each_failed_allocation_is_reported_and_leaks_nothing(void **state)
 {
     (void)state;
     struct rig rig = make_mesh(small);
-    skinlab_mesh mesh = rig_mesh(&rig);
+    struct dressing dressing = dress(&rig, 1, 3);
     for (const struct subject *subject = subjects(); subject->kernel; subject++) {
+        bool morphs = subject->kernel->capabilities & SKINLAB_CAN_MORPH;
+        skinlab_mesh mesh = morphs ? dressing.mesh : rig_mesh(&rig);
         skinlab_status status = SKINLAB_NO_MEMORY;
         for (size_t calls = 0; status == SKINLAB_NO_MEMORY; calls++) {
             struct budget budget = {.calls_left = calls};
@@ -75,6 +77,27 @@ static void each_failed_allocation_is_reported_and_leaks_nothing(void **state)
         }
         assert_int_equal(status, SKINLAB_OK);
     }
+    dressing_free(&dressing);
+    rig_free(&rig);
+}
+
+static void prepare_survives_each_failed_allocation_too(void **state)
+{
+    (void)state;
+    struct rig rig = make_mesh(small);
+    struct dressing dressing = dress(&rig, 1, 3);
+    skinlab_order *order = NULL;
+    for (size_t calls = 0; !order; calls++) {
+        struct budget budget = {.calls_left = calls};
+        skinlab_options options = {.size = sizeof options,
+                                   .allocator = {budget_allocate, budget_release, &budget}};
+        skinlab_status status = skinlab_prepare(&dressing.mesh, &options, &order, NULL);
+        assert_int_equal(status, order ? SKINLAB_OK : SKINLAB_NO_MEMORY);
+        assert_true(!order || (calls > 1 && budget.calls_left == 0));
+        skinlab_release_order(order);
+        assert_int_equal(budget.live_count, 0);
+    }
+    dressing_free(&dressing);
     rig_free(&rig);
 }
 
@@ -204,6 +227,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_failed_allocation_is_reported_and_leaks_nothing),
+        cmocka_unit_test(prepare_survives_each_failed_allocation_too),
         cmocka_unit_test(a_bound_mesh_keeps_no_pointer_of_the_callers),
         cmocka_unit_test(a_bad_mesh_is_refused_with_its_place),
         cmocka_unit_test(what_a_kernel_or_cpu_lacks_is_declined),

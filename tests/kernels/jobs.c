@@ -39,6 +39,8 @@ static void check_job(struct mesh_shape shape, size_t targets, skinlab_options j
                       struct layout layout, struct prng *prng)
 {
     struct rig rig = make_mesh(shape);
+    if (shape.seed % 4 == 1)
+        put_in_prepared_order(&rig);
     struct dressing dressing = dress(&rig, shape.seed, targets);
     for (const struct subject *subject = subjects(); subject->kernel; subject++) {
         if (!is_tried(*subject, shape, targets))
@@ -67,7 +69,7 @@ static void random_jobs_match_the_reference(void **state)
     (void)state;
     for (uint64_t seed = 0; seed < 300; seed++) {
         struct prng prng = {seed};
-        struct mesh_shape shape = random_shape(seed, seed % 10 ? 200 : 5000);
+        struct mesh_shape shape = random_shape(seed, seed % 7 ? 200 : 4000);
         size_t targets = seed % 3 ? 0 : 1 + prng_below(&prng, seed % 2 ? 4 : 70);
         skinlab_options job = random_job(&prng);
         struct layout layout = random_layout(&prng);
@@ -91,11 +93,27 @@ static void the_24_byte_vertex_is_right_at_every_count_to_70(void **state)
     }
 }
 
+/* Each route, from blocks that are written twice or that share their weights. */
+static void prepared_twins_are_right_in_every_layout(void **state)
+{
+    (void)state;
+    for (uint64_t turn = 0; turn < 36; turn++) {
+        struct prng prng = {turn};
+        struct mesh_shape shape = {4 * turn + 1, 1100, 9, 3, 3, 200, 80, true};
+        skinlab_options job = {.outputs = turn % 3, .bounds = turn % 2};
+        struct layout layout = {.interleaved = turn / 3 % 3 > 0,
+                                .stride = turn / 3 % 3 == 2 ? 40 : 0,
+                                .unannounced = turn / 9 % 2};
+        check_job(shape, turn / 18, job, layout, &prng);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_jobs_match_the_reference),
         cmocka_unit_test(the_24_byte_vertex_is_right_at_every_count_to_70),
+        cmocka_unit_test(prepared_twins_are_right_in_every_layout),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "tests/kernels/meshes.h"
 
+#include "datasets/arrange.h"
 #include "datasets/generate/prng.h"
 
 #include <math.h>
@@ -106,6 +107,17 @@ struct rig make_mesh(struct mesh_shape shape)
             add_vertex(&prng, shape, first_joint, v, &rig);
     }
     return rig;
+}
+
+void put_in_prepared_order(struct rig *rig)
+{
+    skinlab_mesh mesh = rig_mesh(rig);
+    skinlab_order *order;
+    struct error error;
+    if (skinlab_prepare(&mesh, NULL, &order, NULL) != SKINLAB_OK ||
+        !rig_apply_order(rig, order, &error))
+        abort();
+    skinlab_release_order(order);
 }
 
 #define PICK(prng, ...)                                                                            \

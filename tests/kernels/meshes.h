@@ -17,6 +17,9 @@ struct mesh_shape {
 
 struct rig make_mesh(struct mesh_shape shape);
 
+/* Vertices may be added. */
+void put_in_prepared_order(struct rig *rig);
+
 /* A shape of any kind, of up to `most_vertices`. */
 struct mesh_shape random_shape(uint64_t seed, uint32_t most_vertices);
 

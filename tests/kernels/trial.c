@@ -243,3 +243,15 @@ void trial_end(struct trial *trial)
             munmap(trial->arrays[f].mapping, trial->arrays[f].mapped);
     skinlab_release(trial->bound);
 }
+
+long chosen(const skinlab_bound *bound, const char *word)
+{
+    const char *at = strstr(bound->choice, word);
+    if (!at) {
+        fail_msg("'%s' does not say '%s'", bound->choice, word);
+        abort();
+    }
+    while (at[-1] >= '0' && at[-1] <= '9')
+        at--;
+    return strtol(at, NULL, 10);
+}

@@ -62,4 +62,7 @@ void trial_skin(const struct trial *trial, size_t begin, size_t end, uint32_t fl
 void trial_check(const struct trial *trial, size_t begin, size_t end);
 void trial_end(struct trial *trial);
 
+/* The number before `word` in what bind chose. */
+long chosen(const skinlab_bound *bound, const char *word);
+
 #endif

@@ -13,6 +13,18 @@ need_ogre() {
     [ "$output" = $'0 0 0\n1 0 0\n1 1 0' ]
 }
 
+@test "the example of a whole frame morphs, bends and packs its strip" {
+    run -0 "$BUILD_DIR/examples/frame"
+    # At the bend, the normal is (-361, 361, 0) / 511. The tangents' sign is -1.
+    diff - <(echo "$output") <<'END'
+the last triangle:
+1 0 1  normal 0005a697  tangent c005a569  uv 1 1
+0.5 1 1  normal 00000201  tangent c007fc00  uv 2 1
+0.5 1 0  normal 00000201  tangent c007fc00  uv 2 0
+box: 0 0 0 to 1 1 1
+END
+}
+
 @test "the example plugin is right, and declines what it cannot do" {
     run -0 skinlab run --plugin "$BUILD_DIR/examples/example.so" --kernel example --no-limits \
         --dataset humanoid:vertices=2k --dataset random:vertices=100,influences=5 \
