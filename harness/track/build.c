@@ -22,7 +22,7 @@ bool recipe_settle(struct recipe *recipe, struct error *error)
 {
     if (!recipe->command != !recipe->artifact)
         return FAIL(error, "--build and --artifact go together");
-    if (!recipe->command)
+    if (!recipe->artifact)
         *recipe = (struct recipe){"meson setup -Ddebug=false -Dtransformer=disabled "
                                   "-Dtests=disabled -Dharness=disabled build && ninja -C build",
                                   "build/kernels/libskinlab.so"};

@@ -254,7 +254,8 @@ bool tracker_run(struct tracker *tracker, struct error *error)
     g_autoptr(GPtrArray) cases = all ? plan_cases(tracker, groups, all, error) : NULL;
     if (!cases)
         return false;
-    g_autoptr(GHashTable) tried = tracker->search.tried = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+    tracker->search.tried = tried;
     tracker->history->partial = true;
     bool fine = true;
     for (guint i = 0; fine && i < groups->len; i++) {

@@ -1,4 +1,4 @@
-# shellcheck disable=SC2154,SC2016 # repository.bash sets `flags` and `build`; $at is jq's
+# shellcheck disable=SC2154,SC2034,SC2016 # repository.bash sets `flags` and `build`; $at is jq's
 load ../../helpers
 load repository
 
