@@ -5,7 +5,8 @@ load plugins
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     cc -O1 -fPIC -c -I "$SOURCE_DIR" "$BATS_TEST_DIRNAME/variant_plugin.c"
-    for name in right slow wrong crash decline absent unloadable hiccup stall tired dawdle large hoard; do
+    for name in right slow wrong crash decline absent unloadable hiccup stall tired dawdle large \
+        hoard fickle; do
         variant_source $name | cc -fPIC -c -xc -o $name.o -
         cc -shared -Wl,-soname,libsame.so.1 -o $name.so variant_plugin.o $name.o
     done
@@ -36,6 +37,12 @@ setup() {
     run -1 skinlab compare right.so tired.so "${coarse[@]}" --kernel varied -o out.json \
         --dataset random:vertices=20k,joints=1,influences=1
     [ "$(verdicts out.json)" = "varied=wrong varied=wrong" ]
+}
+
+@test "a kernel that is right only in the first process is wrong in the second" {
+    run -1 skinlab compare right.so fickle.so --kernel varied --budget 100 -o out.json \
+        --dataset random:vertices=3,joints=1,influences=1
+    jq -e '.cases[0] | .verdict == "wrong" and .processes == 2' out.json
 }
 
 @test "a slow bind fails by a threshold of its own" {

@@ -2,6 +2,7 @@
  * is a symbol of the same name in every build: in the plugin, or in a library that it needs. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <threads.h>
 
 #include "kernels/skinlab.h"
@@ -65,7 +66,8 @@ static skinlab_status bind_varied(const skinlab_mesh *mesh, const skinlab_option
         bound->head.bytes = is("large") ? BALLAST_BYTES : 0;
         if (is("hoard") && (bound->ballast = malloc(BALLAST_BYTES)))
             memset(bound->ballast, 1, BALLAST_BYTES);
-        bound->positions[0][0] += is("wrong") ? 1 : 0;
+        bound->positions[0][0] +=
+            is("wrong") || (is("fickle") && mkdir("bound", 0777) != 0) ? 1 : 0;
     }
     return status;
 }
