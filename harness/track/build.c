@@ -20,12 +20,14 @@
 
 bool recipe_settle(struct recipe *recipe, struct error *error)
 {
-    if (!recipe->command != !recipe->artifact)
-        return FAIL(error, "--build and --artifact go together");
-    if (!recipe->artifact)
+    if (!recipe->command && !recipe->artifact) {
         *recipe = (struct recipe){"meson setup -Ddebug=false -Dtransformer=disabled "
                                   "-Dtests=disabled -Dharness=disabled build && ninja -C build",
                                   "build/kernels/libskinlab.so"};
+        return true;
+    }
+    if (!recipe->command || !recipe->artifact)
+        return FAIL(error, "--build and --artifact go together");
     return (*recipe->artifact && !g_path_is_absolute(recipe->artifact)) ||
            FAIL(error, "--artifact is a path from the top of the repository");
 }
