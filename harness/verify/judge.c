@@ -60,18 +60,20 @@ static void judge_attribute(struct judgement *judgement, const struct outputs *o
                             const struct written_vertex *written, size_t attribute, double sign,
                             struct expected_vertex *expected)
 {
-    double actual[4], *value = expected->value[attribute], error = 0, allowed[3];
+    const struct tolerance *tolerance = &judgement->tolerance;
+    double factor = attribute ? tolerance->directions : tolerance->positions;
+    double actual[4], *value = expected->value[attribute], error = 0, excess = 0, allowed[3];
     double packing = unpack(written->bytes[attribute], attribute ? outputs->directions : 0, actual);
     for (int k = 0; k < 3; k++) {
         value[k] = packing ? CLAMP(value[k], -1, 1) : value[k];
         allowed[k] = expected->tolerance[attribute][k] + packing;
-        double off = fabs(actual[k] - value[k]) / allowed[k];
-        error = isnan(off) ? INFINITY : MAX(error, off);
+        double off = fabs(actual[k] - value[k]), units = off / allowed[k];
+        double over = off / (factor * expected->tolerance[attribute][k] + packing);
+        error = isnan(units) ? INFINITY : MAX(error, units);
+        excess = isnan(units) ? INFINITY : MAX(excess, over);
     }
     judgement->errors[attribute] = MAX(judgement->errors[attribute], error);
 
-    const struct tolerance *tolerance = &judgement->tolerance;
-    double excess = error / (attribute ? tolerance->directions : tolerance->positions);
     double worst = MAX(judgement->worst, 1);
     if (excess > worst) {
         blame(judgement, outputs, written, attribute, excess,

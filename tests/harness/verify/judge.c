@@ -94,6 +94,10 @@ static void a_packed_vertex_is_judged_whole(G_GNUC_UNUSED void **state)
     struct tolerance standard = tolerance_of(1, 0);
     expect(as_snorm10(0, false), snorm10, standard, "");
     expect(as_snorm10(2, false), snorm10, standard, "the normal of vertex 77");
+    /* A factor widens the kernel's own error, and not the half step of packing. */
+    expect(as_snorm10(12, false), snorm10, tolerance_of(1, 25), "");
+    expect(as_snorm10(15, false), snorm10, tolerance_of(1, 25), "the normal of vertex 77");
+    expect(as_snorm10(0, false), snorm10, tolerance_of(1, 0.01), "");
     expect(as_snorm10(0, true), snorm10, standard, "the tangent of vertex 77 has a w of");
     struct written_vertex written = as_snorm10(0, false);
     written.bytes[OUTPUT_UV][3] ^= 1;
