@@ -42,6 +42,11 @@ static cJSON *describe(const struct part *part)
     cJSON_AddStringToObject(json, "hash", hash);
     if (part->rig.morphs.target_count) {
         bare.morphs = part->rig.morphs;
+        g_autofree struct morph_target *targets =
+            g_memdup2(bare.morphs.targets, bare.morphs.target_count * sizeof *targets);
+        for (size_t t = 0; t < bare.morphs.target_count; t++)
+            targets[t].normals = targets[t].tangents = NULL;
+        bare.morphs.targets = targets;
         cJSON_AddStringToObject(json, "morph_hash", phrase("%016" PRIx64, rig_hash(&bare)));
     }
     cJSON_AddNumberToObject(json, "vertices", (double)statistics.vertices);

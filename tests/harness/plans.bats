@@ -67,7 +67,7 @@ END
 
 @test "--repeat refuses a rig whose morph targets have changed" {
     skinlab generate humanoid:vertices=300,morphs=2 -o rig
-    brief --dataset rig --morphs off,on --kernel auto -o a.json
+    brief --dataset rig --morphs off,on --outputs positions,normals --kernel auto -o a.json
     brief --repeat a.json
     jq '.morph_targets[0].positions[0] += 1' rig/rig.json >changed.json
     mv changed.json rig/rig.json
