@@ -73,6 +73,8 @@ static bool check_flags(enum form form, struct error *error)
         {"junit", given.outputs[OUTPUT_JUNIT] && calibration},
         {"scene", given.selection.scene && files},
         {"kernel", given.selection.values[SELECT_KERNEL] && form == FORM_KERNELS},
+        {"cc", given.selection.values[SELECT_CC] && calibration},
+        {"cflags", given.selection.values[SELECT_CFLAGS] && calibration},
         {"plugin", given.selection.values[SELECT_PLUGIN] && form != FORM_KERNELS},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++)

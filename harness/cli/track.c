@@ -73,6 +73,8 @@ static bool accept(struct history *history, struct error *error)
 
 static bool measure(struct history *history, struct search search, struct error *error)
 {
+    if (given.selection.values[SELECT_CC] || given.selection.values[SELECT_CFLAGS])
+        return FAIL(error, "--cc and --cflags do not go with track: put them in --build");
     if (given.selection.values[SELECT_PLUGIN])
         return FAIL(error, "--plugin does not go with track: give --build and --artifact");
     struct error lack;

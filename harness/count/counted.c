@@ -117,6 +117,7 @@ static bool run_frames(const char *path, struct error *error)
 
 int counted_main(const char *request)
 {
+    setenv("HWLOC_COMPONENTS", "-x86", 1); /* which only complains of Valgrind */
     struct error error;
     if (run_frames(request, &error))
         return EXIT_SUCCESS;

@@ -31,7 +31,8 @@ int under_valgrind;
 /* Work that must not be counted. */
 __attribute__((constructor)) static void load(void)
 {
-    under_valgrind = getenv("LD_PRELOAD") && strstr(getenv("LD_PRELOAD"), "vgpreload");
+    const char *preloaded = getenv("LD_PRELOAD");
+    under_valgrind = preloaded && strstr(preloaded, "vgpreload");
 #ifdef SLOW_START
     for (int i = 0; i < 1000000; i++)
         STORE
