@@ -58,6 +58,15 @@ setup() {
     known -DEXTRA=OTHER_CODE_UNDER_VALGRIND | jq -e '.loads_per_vertex == null and (.missing | any(test("other code")))'
 }
 
+@test "a library that Clang built from several files with -g is counted" {
+    need_program clang
+    echo 'struct pair { int a, b; } pair; int triple(int x) { return 3 * x; }' >first.c
+    echo 'int twice(int x) { return 2 * x; }' >last.c
+    clang -g -O2 -shared -fPIC -I"$SOURCE_DIR/kernels" first.c "$KNOWN" last.c -o known.so
+    brief known --plugin known.so --dataset tube:vertices=999 --json |
+        jq -e '.loads_per_vertex > 0 and (.hot_loop.lines | any(.runs_per_vertex >= 1))'
+}
+
 @test "llvm-mca models the loop that has the time" {
     need_program llvm-mca
     known '-O3 -DEXTRA=TEN(DIVIDE)' | jq -e '.hot_loop.llvm_mca | .cycles >= 20 and .least_cycles <= .cycles + 1'
