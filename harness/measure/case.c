@@ -408,6 +408,7 @@ static struct sample time_frames(struct bound_case *bound, size_t total, struct 
         struct probe probes[MOST_POSED_FRAMES];
         for (size_t i = 0; i < count; i++)
             probes[i] = probe_choose(&bound->prober, frames->data);
+        probe_erase_uv(&probes[0], frames->data);
         frames_pose(frames, bound->next_frame, count);
         if (cold)
             evict(bound);

@@ -84,35 +84,67 @@ bool check_frame(struct frames *frames, uint64_t frame, struct error *reason)
                        reason);
 }
 
-/* What a caller may do between `pose` and `skin`. */
-enum liberty { NO_LIBERTY, OVERWRITE_POSE, POSE_ANOTHER, LIBERTY_COUNT };
+/* What a caller may do that whole frames do not. */
+enum liberty {
+    SKIN_MIDDLE,
+    SKIN_HEAD,
+    SKIN_TAIL,
+    OVERWRITE_POSE,
+    POSE_ANOTHER,
+    MORPH_FIRST,
+    LIBERTY_COUNT
+};
 
 static const char *const liberty_faults[LIBERTY_COUNT] = {
     "skinning a range",
+    "skinning the first vertices",
+    "skinning the last vertices",
     "it keeps a pointer to the pose, which the caller may overwrite before `skin`",
     "posing one palette changes another",
+    "`pose` undoes an earlier `morph`",
 };
 
-/* Skins a range from the middle of instance 0, with a fenced palette. The outputs are poisoned. */
+/* An odd number of granules in, and of odd length, so that rounding either end shows. */
+static struct span range_for(const struct bound_part *bound, enum liberty liberty,
+                             const float *morph_weights)
+{
+    const skinlab_mesh *mesh = &bound->part->mesh;
+    size_t count = mesh->vertex_count, granule = bound->bound->granule;
+    size_t length = (MIN((count + 3) / 4, RANGE_VERTICES) - 1) | 1;
+    if (liberty == SKIN_HEAD)
+        return (struct span){0, length};
+    /* What becomes of morph weights shows only where a target is at work. */
+    for (size_t t = 0; liberty > SKIN_TAIL && t < mesh->morph_count; t++) {
+        if (morph_weights[t] != 0 && mesh->morph_offsets[t] < mesh->morph_offsets[t + 1]) {
+            size_t vertex = mesh->morph_vertices[mesh->morph_offsets[t]];
+            return (struct span){vertex / granule * granule, MIN(vertex + length, count)};
+        }
+    }
+    size_t begin = ((liberty == SKIN_TAIL ? count - length : count / 2) / granule | 1) * granule;
+    begin -= begin < count ? 0 : granule;
+    return (struct span){begin, liberty == SKIN_TAIL ? count : MIN(begin + length, count)};
+}
+
+/* Skins a range of instance 0, with a fenced palette. The outputs are poisoned. */
 static bool check_range(struct frames *frames, const struct bound_part *bound, enum liberty liberty,
                         const struct pages palettes[2], struct error *reason)
 {
     const struct part *part = bound->part;
-    size_t count = part->rig.vertex_count, granule = bound->bound->granule;
-    struct span range = {.begin = count / 2 / granule * granule};
-    range.end = range.begin + MIN((count - range.begin + 1) / 2, RANGE_VERTICES);
     size_t floats = pose_floats(&part->rig), alignment = bound->bound->palette_alignment;
     unsigned char *palette = (void *)round_up((uintptr_t)palettes[0].start, alignment);
     g_autofree float *pose = g_new(float, 2 * floats);
     uint64_t frame = 2 + liberty;
     poses_write(&part->poses[frames->method], frame, 0, pose);
     poses_write(&part->poses[frames->method], frame + LIBERTY_COUNT, 0, pose + floats);
+    struct span range = range_for(bound, liberty, pose + 16 * part->rig.joint_count);
     pages_poison(&palettes[0]);
 
     frames_enter(frames, "pose or skin", frames->data->patience);
     frames_pose_palette(bound, pose, palette);
     if (liberty == OVERWRITE_POSE)
         memset(pose, POISON, floats * sizeof *pose);
+    if (liberty == MORPH_FIRST)
+        skinlab_pose(bound->bound, pose, palette);
     if (liberty == POSE_ANOTHER)
         frames_pose_palette(bound, pose + floats,
                             (void *)round_up((uintptr_t)palettes[1].start, alignment));
@@ -125,7 +157,7 @@ static bool check_range(struct frames *frames, const struct bound_part *bound, e
     struct judgement judgement = {.tolerance = frames->data->tolerance};
     if (!judge_instance(frames, part, frame, 0, range, 1, &judgement, reason))
         return error_prefix(reason, "%s", liberty_faults[liberty]);
-    return liberty + 1 < LIBERTY_COUNT || outputs_check_rest(&part->outputs, 1, range, reason);
+    return liberty > SKIN_TAIL || outputs_check_rest(&part->outputs, 1, range, reason);
 }
 
 static bool check_interface(struct frames *frames, const struct bound_part *bound,
@@ -170,6 +202,14 @@ struct probe probe_choose(struct prober *prober, const struct job_data *data)
     probe.written.vertex =
         prng_below(&prober->prng, (uint32_t)data->parts[probe.part].rig.vertex_count);
     return probe;
+}
+
+void probe_erase_uv(const struct probe *probe, const struct job_data *data)
+{
+    const struct outputs *outputs = &data->parts[probe->part].outputs;
+    if (outputs->arrays[OUTPUT_UV].size)
+        memset(outputs_at(outputs, OUTPUT_UV, probe->written.instance, probe->written.vertex),
+               POISON, outputs->arrays[OUTPUT_UV].size);
 }
 
 bool probe_check(struct prober *prober, const struct frames *frames, const struct probe *probe,

@@ -28,6 +28,10 @@ struct prober {
 };
 
 struct probe probe_choose(struct prober *prober, const struct job_data *data);
+
+/* A uv is the same in every frame, so only its absence shows that a kernel left it out. */
+void probe_erase_uv(const struct probe *probe, const struct job_data *data);
+
 bool probe_check(struct prober *prober, const struct frames *frames, const struct probe *probe,
                  uint64_t frame, struct error *reason);
 

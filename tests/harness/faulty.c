@@ -16,14 +16,15 @@
     X(no_granule) X(old_bound) X(new_bound) X(hoards) X(declines) X(crashes_in_bind) \
     X(crashes_in_skin) X(exits) X(hangs) X(chatters) X(sets_a_trap) X(moves_the_mesh) \
     X(closes_files) X(remembers) X(needs_nan) X(skips_tenth) X(skips_half_later) X(ignores_range) \
-    X(keeps_pose) X(one_palette) X(flushes) X(needs_denormals)
+    X(keeps_pose) X(one_palette) X(flushes) X(needs_denormals) X(rounds_begin) X(rounds_end) \
+    X(overruns_head) X(overruns_tail)
 /* clang-format on */
 
 #define AS_ENUM(name) FAULT_##name,
 enum fault { FAULTS(AS_ENUM) };
 
 #define HOARD_BYTES ((size_t)60 << 20)
-#define CALLS_BEFORE_TIRING 8
+#define CALLS_BEFORE_TIRING 12
 #define MEMORY 4096
 
 struct influence {
@@ -164,7 +165,7 @@ static size_t shirk(struct faulty *self, size_t count, const float *first)
     case FAULT_skips_half_later:
         return self->calls++ < CALLS_BEFORE_TIRING || self->calls > 100 ? count : count / 2;
     case FAULT_skips_tenth:
-        return ++self->calls % 10 ? count : 0;
+        return ++self->calls % 10 || self->calls < CALLS_BEFORE_TIRING ? count : 0;
     case FAULT_needs_nan:
         return isnan(*first) ? count : 0;
     case FAULT_flushes:
@@ -192,10 +193,15 @@ static void skin(const skinlab_bound *bound, const void *palette, size_t begin, 
         recognise(self, palette);
     if (self->fault == FAULT_keeps_pose || self->fault == FAULT_one_palette)
         palette = self->fault == FAULT_keeps_pose ? self->last_matrices : self->last_palette;
-    if (self->fault == FAULT_ignores_range) {
+    if (self->fault == FAULT_ignores_range || (self->fault == FAULT_overruns_head && begin == 0) ||
+        (self->fault == FAULT_overruns_tail && end == self->vertices)) {
         begin = 0;
         end = self->vertices;
     }
+    if (self->fault == FAULT_rounds_begin)
+        begin -= begin % (2 * bound->granule);
+    if (self->fault == FAULT_rounds_end && end < self->vertices)
+        end += end % 2;
     char *positions = output->positions;
     size_t stride = output->position_stride;
     end = begin + shirk(self, end - begin, (float *)(positions + begin * stride));

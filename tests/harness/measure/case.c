@@ -29,16 +29,22 @@ static struct job_data *start_job(const char *const *specs, struct job job, size
     return data;
 }
 
+static struct bound_case *bind_kernel(struct job_data *data, const skinlab_kernel *kernel,
+                                      struct result_case **result)
+{
+    struct catalogue_entry entry = {.name = kernel->name};
+    fegetmode(&entry.float_mode);
+    struct planned_case planned = {&entry, {.job = data->job, .workers = data->workers->count}};
+    return case_bind(data, &(struct case_request){.planned = &planned, .kernel = kernel}, result);
+}
+
 static struct bound_case *create(struct job_data *data, const char *name,
                                  struct result_case **result)
 {
     const skinlab_kernel *const *kernel = faulty_kernels;
     while (strcmp((*kernel)->name, name) != 0)
         kernel++;
-    struct catalogue_entry entry = {.name = name};
-    fegetmode(&entry.float_mode);
-    struct planned_case planned = {&entry, {.job = data->job, .workers = data->workers->count}};
-    return case_bind(data, &(struct case_request){.planned = &planned, .kernel = *kernel}, result);
+    return bind_kernel(data, *kernel, result);
 }
 
 static void expect(const char *kernel, struct job job, enum status status, const char *reason)
@@ -111,9 +117,91 @@ static void the_rules_of_the_interface_are_tried(G_GNUC_UNUSED void **state)
 {
     for (enum layout layout = LAYOUT_PACKED; layout <= LAYOUT_INTERLEAVED; layout++) {
         struct job job = {.layout = layout};
-        expect("ignores_range", job, STATUS_WRONG, "wrote vertex 0, when `begin` was 480");
+        expect("ignores_range", job, STATUS_WRONG, "wrote vertex 0, when `begin` was 504");
+        expect("rounds_begin", job, STATUS_WRONG, "wrote vertex 480, when `begin` was 504");
+        expect("rounds_end", job, STATUS_WRONG, "wrote vertex 755, when `begin` was 504");
+        expect("overruns_head", job, STATUS_WRONG, "wrote vertex 251, when `begin` was 0");
+        expect("overruns_tail", job, STATUS_WRONG, "wrote vertex 0, when `begin` was 744");
         expect("keeps_pose", job, STATUS_WRONG, "keeps a pointer to the pose");
         expect("one_palette", job, STATUS_WRONG, "posing one palette changes another");
+    }
+}
+
+/* A kernel around `auto`, which can pack and morph, with one of two faults. */
+static enum { NO_FAULT, UNDOES_MORPH, SPARES_UVS } wrapped_fault;
+static skinlab_bound *wrapped;
+
+static skinlab_status bind_wrapped(const skinlab_mesh *mesh, const skinlab_options *options,
+                                   skinlab_bound **bound, skinlab_message *message)
+{
+    static skinlab_bound outer;
+    skinlab_status status =
+        skinlab_bind(skinlab_find_kernel("auto"), mesh, options, &wrapped, message);
+    assert_int_equal(status, SKINLAB_OK);
+    outer = *wrapped;
+    outer.kernel = NULL;
+    *bound = &outer;
+    return status;
+}
+
+static void morph_wrapped(G_GNUC_UNUSED const skinlab_bound *bound, const float *weights,
+                          void *palette)
+{
+    skinlab_morph(wrapped, weights, palette);
+}
+
+static void pose_wrapped(G_GNUC_UNUSED const skinlab_bound *bound, const float *matrices,
+                         void *palette)
+{
+    skinlab_pose(wrapped, matrices, palette);
+    if (wrapped_fault == UNDOES_MORPH)
+        skinlab_morph(wrapped, (float[10]){0}, palette);
+}
+
+static void skin_wrapped(G_GNUC_UNUSED const skinlab_bound *bound, const void *palette,
+                         size_t begin, size_t end, const skinlab_output *output, uint32_t flags)
+{
+    static uint32_t elsewhere[1003];
+    skinlab_output own = *output;
+    const char *first_uv = (char *)own.uvs + begin * own.uv_stride;
+    if (wrapped_fault == SPARES_UVS && memcmp(first_uv, &(uint32_t){uv_of_vertex(begin)}, 4) == 0) {
+        own.uvs = elsewhere;
+        own.uv_stride = sizeof *elsewhere;
+    }
+    skinlab_skin(wrapped, palette, begin, end, &own, flags);
+}
+
+static void release_wrapped(G_GNUC_UNUSED skinlab_bound *bound)
+{
+    skinlab_release(wrapped);
+}
+
+static void morphs_and_uvs_cannot_be_shirked(G_GNUC_UNUSED void **state)
+{
+    static const char *const reasons[] = {"", "`pose` undoes an earlier `morph`", "the uv of"};
+    skinlab_kernel kernel = *skinlab_find_kernel("auto");
+    kernel.bind = bind_wrapped;
+    kernel.pose = pose_wrapped;
+    kernel.morph = morph_wrapped;
+    kernel.skin = skin_wrapped;
+    kernel.release = release_wrapped;
+    struct job job = {.outputs = SKINLAB_OUTPUTS_NORMALS,
+                      .layout = LAYOUT_INTERLEAVED,
+                      .directions = SKINLAB_DIRECTIONS_SNORM10,
+                      .morphs = 1};
+    for (wrapped_fault = NO_FAULT; wrapped_fault <= SPARES_UVS; wrapped_fault++) {
+        struct job_data *data = start_job((const char *[]){RIG ",morphs=10", NULL}, job, 1);
+        struct result_case *result;
+        struct bound_case *bound = bind_kernel(data, &kernel, &result);
+        if (bound) {
+            case_time(bound, TIMED_FRAMES);
+            case_finish(bound, false, result);
+        }
+        assert_int_equal(result->status, wrapped_fault ? STATUS_WRONG : STATUS_MEASURED);
+        assert_non_null(strstr(result->reason, reasons[wrapped_fault]));
+        case_free(bound);
+        result_case_free(result);
+        job_data_free(data);
     }
 }
 
@@ -167,6 +255,7 @@ int main(void)
         cmocka_unit_test(timed_frames_are_checked),
         cmocka_unit_test(no_pose_comes_twice),
         cmocka_unit_test(the_rules_of_the_interface_are_tried),
+        cmocka_unit_test(morphs_and_uvs_cannot_be_shirked),
         cmocka_unit_test(packed_outputs_are_aligned_and_do_not_alias),
         cmocka_unit_test(any_sharing_skins_and_bounds_every_vertex),
     };
