@@ -50,6 +50,7 @@ measure_dependencies = [libskinlab_dep, plugin_dep, datasets_dep, rigging_dep, r
 measure_dep = declare_dependency(
   link_with: static_library('measure',
     'measure/batches.c',
+    'measure/bind.c',
     'measure/case.c',
     'measure/check.c',
     'measure/frames.c',

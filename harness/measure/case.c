@@ -3,17 +3,12 @@
 #include <math.h>
 #include <unistd.h>
 
+#include "harness/measure/bind.h"
 #include "harness/measure/check.h"
-#include "harness/measure/ledger.h"
 #include "harness/platform/memory.h"
 #include "support/clock.h"
 #include "support/quantile.h"
 #include "support/watchdog.h"
-
-#define MOST_PALETTE_BYTES ((size_t)1 << 30)
-
-#define BIND_REPEATS 9
-#define BIND_REPEAT_SECONDS 0.05
 
 /* Enough frames for the caches and the branch predictor to settle, but for no longer. */
 #define WARM_UP_FRAMES 8
@@ -28,10 +23,7 @@
 
 struct bound_case {
     struct frames frames;
-    const skinlab_kernel *kernel;
-    skinlab_options options; /* the part of the job that the kernel does itself */
-    struct ledger ledger;
-    size_t bound_bytes;
+    struct bind bind;
     bool placed; /* on its NUMA nodes */
 
     uint64_t next_frame;
@@ -40,173 +32,15 @@ struct bound_case {
     struct error fault; /* the first that a timed frame had */
 };
 
-static const char *intern_foreign(const char *text, size_t most)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, (gssize)strnlen(text, most));
-    return g_intern_string(valid);
-}
-
-static bool skip(struct result_case *result, enum status status, const char *reason)
-{
-    result->status = status;
-    result->reason = intern_foreign(*reason ? reason : "it gave no reason", sizeof(struct error));
-    return false;
-}
-
-/* Zero for the fields that a bound from an older header lacks. */
-static skinlab_bound known_fields(const skinlab_bound *bound)
-{
-    skinlab_bound known = {0};
-    memcpy(&known, bound, MIN(bound->size, sizeof known));
-    return known;
-}
-
-static const char *bound_fault(const skinlab_bound *bound)
-{
-    skinlab_bound known = known_fields(bound);
-    size_t alignment = known.palette_alignment;
-    if (known.size < offsetof(skinlab_bound, choice))
-        return "its bound's `size` is too small: set it to sizeof(skinlab_bound)";
-    if (known.granule == 0)
-        return "its bound's granule is 0, and must be 1 or more";
-    if (alignment == 0 || (alignment & (alignment - 1)) || alignment > MOST_PALETTE_BYTES)
-        return "its bound's palette_alignment is not a power of two";
-    return known.palette_size > MOST_PALETTE_BYTES ? "its palette is over 1 GiB" : NULL;
-}
-
-static skinlab_status bind_part(struct bound_case *bound, size_t part, skinlab_bound **result,
-                                skinlab_message *message, double *seconds)
-{
-    const struct job_data *data = bound->frames.data;
-    frames_enter(&bound->frames, "bind", data->patience);
-    double start = seconds_now();
-    skinlab_status status =
-        skinlab_bind(bound->kernel, &data->parts[part].mesh, &bound->options, result, message);
-    *seconds += seconds_now() - start;
-    frames_leave(&bound->frames);
-    return status;
-}
-
-static void release(struct bound_case *bound, skinlab_bound *mesh)
-{
-    frames_enter(&bound->frames, "release", bound->frames.data->patience);
-    skinlab_release(mesh);
-    frames_leave(&bound->frames);
-}
-
-static bool bind_parts(struct bound_case *bound, struct result_case *result)
-{
-    const struct job_data *data = bound->frames.data;
-    double seconds = 0;
-    for (size_t i = 0; i < data->part_count; i++) {
-        skinlab_message message;
-        struct bound_part *part = &bound->frames.parts[i];
-        part->part = &data->parts[i];
-        skinlab_status status = bind_part(bound, i, &part->bound, &message, &seconds);
-        if (status == SKINLAB_OK) {
-            if (bound_fault(part->bound))
-                return skip(result, STATUS_WRONG, bound_fault(part->bound));
-            bound->bound_bytes += part->bound->bytes;
-            continue;
-        }
-        struct error reason;
-        error_set(&reason, "%.255s", message.text);
-        if (data->part_count > 1)
-            error_prefix(&reason, "%s", data->parts[i].name);
-        if (status == SKINLAB_NO_MEMORY || bound->ledger.refused)
-            return skip(result, STATUS_FAILED, reason.message);
-        return skip(result, status == SKINLAB_DECLINED ? STATUS_DECLINED : STATUS_WRONG,
-                    reason.message);
-    }
-    result->bind_ns = seconds * 1e9;
-    return true;
-}
-
-/* Leaves to a separate pass whatever packing or bounding the kernel cannot do. */
-static void divide_job(struct bound_case *bound, uint32_t capabilities)
-{
-    const struct job_data *data = bound->frames.data;
-    const struct outputs *outputs = &data->parts->outputs;
-    skinlab_options *own = &bound->options;
-    *own = bound->frames.options = (skinlab_options){
-        .size = sizeof *own,
-        .outputs = data->job.outputs,
-        .normal_rule = data->job.normals,
-        .max_isa = data->job.max_isa,
-        .allocator = own->allocator,
-        .output_stride = outputs->arrays[ATTRIBUTE_POSITION].stride,
-        .directions = outputs->directions,
-        .bounds = data->job.bounds,
-        .uv_size = outputs->arrays[OUTPUT_UV].size,
-    };
-    static const uint32_t packing[] = {0, SKINLAB_CAN_SNORM10, SKINLAB_CAN_SNORM16};
-    uint32_t needed = packing[own->directions] | (own->uv_size ? SKINLAB_CAN_UVS : 0);
-    if (needed & ~capabilities) {
-        bound->frames.pass = PASS_PACK;
-        own->directions = SKINLAB_DIRECTIONS_FLOAT;
-        own->uv_size = own->bounds = 0;
-        own->output_stride = XYZ_BYTES;
-    } else if (own->bounds && !(capabilities & SKINLAB_CAN_BOUNDS)) {
-        bound->frames.pass = PASS_BOX;
-        own->bounds = 0;
-    }
-}
-
-/* Memory that a kernel takes by itself cannot be treated like the other kernels'. */
-static bool check_own_memory(const struct bound_case *bound, struct result_case *result)
-{
-    const struct job_data *data = bound->frames.data;
-    size_t known = bound->ledger.bytes;
-    if (known > 0 && known >= bound->bound_bytes / 2)
-        return true;
-    if (data->job.cache == CACHE_COLD)
-        return skip(result, STATUS_DECLINED,
-                    "its memory is not from options->allocator, so it cannot be evicted");
-    if (data->bytes > HUGE_PAGE)
-        g_ptr_array_add(
-            data->warnings,
-            g_strdup_printf("the memory of %s is not from options->allocator, so on a large mesh "
-                            "it may lack the huge pages that other kernels get",
-                            bound->kernel->name));
-    return true;
-}
-
 static bool create_palettes(struct bound_case *bound, size_t workers, struct error *error)
 {
     size_t bytes = round_up(frames_palette_bytes(&bound->frames, workers), CACHE_LINE);
     struct pages *palettes = &bound->frames.palettes;
-    const skinlab_allocator *source = &bound->ledger.source;
+    const skinlab_allocator *source = &bound->bind.ledger.source;
     if (!source->allocate)
         return pages_create(palettes, bytes, error);
     *palettes = (struct pages){source->allocate(source->context, bytes, CACHE_LINE), bytes};
     return palettes->start || FAIL(error, "out of memory for the palettes");
-}
-
-/* What one frame must read, write and compute. */
-static void account(const struct bound_case *bound, struct result_case *result)
-{
-    const struct job_data *data = bound->frames.data;
-    double instances = (double)data->job.instances;
-    result->bytes_read = result->bytes_written = result->flops = result->working_set = 0;
-    g_autoptr(GString) choices = g_string_new(NULL);
-    for (size_t i = 0; i < data->part_count; i++) {
-        const struct part *part = &data->parts[i];
-        skinlab_bound known = known_fields(bound->frames.parts[i].bound);
-        double mesh = known.bytes_read ? (double)known.bytes_read : NAN;
-        double pose = (double)(pose_floats(&part->rig) * sizeof(float));
-        double output = (double)(part->rig.vertex_count * part->outputs.vertex_bytes);
-        result->bytes_read += instances * (mesh + pose);
-        result->bytes_written += instances * output;
-        result->working_set += mesh + instances * (pose + (double)known.palette_size + output);
-        result->flops += known.flops ? instances * (double)known.flops : NAN;
-        if (known.choice)
-            g_string_append_printf(choices, "%s%.255s", choices->len ? "; " : "", known.choice);
-    }
-    result->choice = intern_foreign(choices->str, choices->len);
-    result->bytes_per_vertex = (double)bound->bound_bytes / (double)data->vertices;
-    result->stream = data->skin_flags & SKINLAB_SKIN_STREAM;
-    result->separate_pass = bound->frames.pass != PASS_NONE;
-    result->keys.workers = bound->frames.workers;
 }
 
 static double frame_seconds_on(struct bound_case *bound, size_t workers, size_t frames)
@@ -252,34 +86,33 @@ static bool set_up(struct bound_case *bound, const struct case_request *request,
     const struct catalogue_entry *entry = request->planned->kernel;
     struct error reason;
     if (entry->broken)
-        return skip(result, entry->broken, entry->description);
+        return result_case_skip(result, entry->broken, entry->description);
     if (frames->data->job.morphs && !has_morphs(frames->data))
-        return skip(result, STATUS_DECLINED,
-                    "the dataset has no morph targets; humanoid:morphs=50 has");
+        return result_case_skip(result, STATUS_DECLINED,
+                                "the dataset has no morph targets; humanoid:morphs=50 has");
     if (!job_data_pose(frames->data, entry->method, &reason))
-        return skip(result, STATUS_DECLINED, reason.message);
+        return result_case_skip(result, STATUS_DECLINED, reason.message);
     frames_enter(frames, "loading", frames->data->patience);
-    bound->kernel = request->kernel ? request->kernel : catalogue_load(entry, &reason);
+    bound->bind.kernel = request->kernel ? request->kernel : catalogue_load(entry, &reason);
     frames_leave(frames);
-    if (!bound->kernel)
-        return skip(result, STATUS_FAILED, reason.message);
-    divide_job(bound, entry->unfused ? 0 : bound->kernel->capabilities);
-    if (!bind_parts(bound, result) || !check_own_memory(bound, result))
+    if (!bound->bind.kernel)
+        return result_case_skip(result, STATUS_FAILED, reason.message);
+    if (!bind_job(&bound->bind, entry->unfused ? 0 : bound->bind.kernel->capabilities, result))
         return false;
 
     size_t workers = MIN(result->keys.workers, frames->data->workers->count);
     if (!create_palettes(bound, workers, &reason))
-        return skip(result, STATUS_FAILED, reason.message);
+        return result_case_skip(result, STATUS_FAILED, reason.message);
     if (entry->threaded && workers > 1)
         workers = workers_that_pay(bound, workers);
     if (!frames_share(frames, workers, &reason))
-        return skip(result, STATUS_FAILED, reason.message);
+        return result_case_skip(result, STATUS_FAILED, reason.message);
     bool right = request->verified || check_before_timing(frames, result->errors, &reason);
     for (size_t attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
         result->max_error = fmax(result->max_error, result->errors[attribute]);
     if (!right)
-        return skip(result, STATUS_WRONG, reason.message);
-    account(bound, result);
+        return result_case_skip(result, STATUS_WRONG, reason.message);
+    bind_account(&bound->bind, result);
     return true;
 }
 
@@ -296,9 +129,10 @@ struct bound_case *case_bind(struct job_data *data, const struct case_request *r
                    .method = entry->method,
                    .float_mode = entry->float_mode,
                    .suspect = request->suspect},
-        .ledger = {.source = request->allocator, .limit = request->memory_limit},
+        .bind = {.frames = &bound->frames,
+                 .ledger = {.source = request->allocator, .limit = request->memory_limit}},
     };
-    bound->options.allocator = ledger_open(&bound->ledger);
+    bound->bind.options.allocator = ledger_open(&bound->bind.ledger);
     /* No kernel can know which poses are to come, nor which of its vertices will be checked. */
     if (getentropy(&bound->prober.prng, sizeof bound->prober.prng) != 0)
         bound->prober.prng.state = (uint64_t)g_get_real_time();
@@ -313,14 +147,13 @@ void case_free(struct bound_case *bound)
     if (!bound)
         return;
     struct frames *frames = &bound->frames;
-    for (size_t i = 0; i < frames->data->part_count; i++)
-        release(bound, frames->parts[i].bound);
-    const skinlab_allocator *source = &bound->ledger.source;
+    bind_release(&bound->bind);
+    const skinlab_allocator *source = &bound->bind.ledger.source;
     if (!source->allocate)
         pages_free(&frames->palettes);
     else if (frames->palettes.start)
         source->release(source->context, frames->palettes.start);
-    ledger_close(&bound->ledger);
+    ledger_close(&bound->bind.ledger);
     prober_free(&bound->prober, frames->data);
     frames_free(frames);
     g_free(frames->parts);
@@ -329,23 +162,12 @@ void case_free(struct bound_case *bound)
 
 size_t case_bytes(const struct bound_case *bound)
 {
-    return MAX(bound->ledger.bytes, bound->bound_bytes) + bound->frames.palettes.bytes;
+    return MAX(bound->bind.ledger.bytes, bound->bind.bytes) + bound->frames.palettes.bytes;
 }
 
 void case_time_bind(struct bound_case *bound, struct result_case *result)
 {
-    double samples[BIND_REPEATS] = {result->bind_ns * 1e-9}, spent = samples[0];
-    size_t count = 1;
-    for (bool bound_all = true; bound_all && count < BIND_REPEATS && spent < BIND_REPEAT_SECONDS;) {
-        for (size_t i = 0; bound_all && i < bound->frames.data->part_count; i++) {
-            skinlab_bound *mesh;
-            bound_all = bind_part(bound, i, &mesh, NULL, &samples[count]) == SKINLAB_OK;
-            release(bound, mesh);
-        }
-        spent += samples[count];
-        count += bound_all;
-    }
-    result->bind_ns = quantile(samples, count, 0.5) * 1e9;
+    bind_time(&bound->bind, result);
 }
 
 static void evict_block(const char *memory, size_t bytes, G_GNUC_UNUSED void *context)
@@ -356,7 +178,7 @@ static void evict_block(const char *memory, size_t bytes, G_GNUC_UNUSED void *co
 static void evict(const struct bound_case *bound)
 {
     const struct job_data *data = bound->frames.data;
-    ledger_visit(&bound->ledger, evict_block, NULL);
+    ledger_visit(&bound->bind.ledger, evict_block, NULL);
     memory_evict(bound->frames.palettes.start, bound->frames.palettes.bytes);
     for (size_t i = 0; i < data->part_count; i++) {
         memory_evict(data->parts[i].outputs.pages.start, data->parts[i].outputs.bytes);
@@ -474,7 +296,7 @@ void case_warm_up(struct bound_case *bound)
 {
     struct frames *frames = &bound->frames;
     if (!bound->placed) {
-        ledger_visit(&bound->ledger, place_block, frames);
+        ledger_visit(&bound->bind.ledger, place_block, frames);
         place_block((const char *)frames->palettes.start, frames->palettes.bytes, frames);
     }
     if (!bound->placed || frames->data->placed_for != frames->workers)
@@ -496,6 +318,6 @@ void case_finish(struct bound_case *bound, bool again, struct result_case *resul
     struct error reason = bound->fault;
     if (*reason.message || (again && !check_frame(&bound->frames, bound->next_frame++, &reason))) {
         error_prefix(&reason, "while it was timed");
-        skip(result, STATUS_WRONG, reason.message);
+        result_case_skip(result, STATUS_WRONG, reason.message);
     }
 }

@@ -32,6 +32,15 @@ void result_case_free(struct result_case *result)
     g_free(result);
 }
 
+bool result_case_skip(struct result_case *result, enum status status, const char *reason)
+{
+    g_autofree char *valid =
+        g_utf8_make_valid(reason, (gssize)strnlen(reason, sizeof(struct error)));
+    result->status = status;
+    result->reason = g_intern_string(*valid ? valid : "it gave no reason");
+    return false;
+}
+
 void result_case_summarise(struct result_case *result)
 {
     size_t count = result->repetition_count;

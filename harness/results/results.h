@@ -93,6 +93,8 @@ bool results_merge(struct results *into, struct results *from, struct error *err
 /* With no figures, and the status "measured". */
 struct result_case *result_case_create(const struct case_keys *keys);
 void result_case_free(struct result_case *result);
+/* Says why it is not measured, in words that may be a plugin's. Returns false. */
+bool result_case_skip(struct result_case *result, enum status status, const char *reason);
 void result_case_summarise(struct result_case *result);
 
 void case_keys_to_json(const struct case_keys *keys, cJSON *object);

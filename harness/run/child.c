@@ -84,8 +84,7 @@ static void settle(struct attempt *attempt, size_t index, enum status status, co
     struct result_case *result =
         result_case_create(&g_array_index(attempt->group->cases, struct planned_case, index).keys);
     result->keys.vertices = attempt->group->vertices;
-    result->status = status;
-    result->reason = g_intern_string(reason);
+    result_case_skip(result, status, reason);
     attempt->settled[index] = result;
 }
 
