@@ -44,6 +44,11 @@ static void list_groups(struct twins *twins, size_t count)
 
 struct twins twins_find(const struct rig *rig, enum touch_rule rule)
 {
+    return twins_of_model(rig, rule, 0);
+}
+
+struct twins twins_of_model(const struct rig *rig, enum touch_rule rule, size_t rigid_vertices)
+{
     size_t count = rig->vertex_count;
     struct twins twins = {
         .diagonal = mesh_diagonal(rig), .groups = count_up(count), .members = count_up(count)};
@@ -53,6 +58,9 @@ struct twins twins_find(const struct rig *rig, enum touch_rule rule)
     list_groups(&twins, count);
     if (rule != TOUCH_JOINS && rig->triangle_count) {
         uint32_t *links = part_touching(rig, rule, twins.groups, twins.starts, twins.members);
+        for (uint32_t vertex = (uint32_t)(count - rigid_vertices); vertex < count; vertex++)
+            if (first_twin(&twins, vertex) >= count - rigid_vertices)
+                links[vertex] = vertex;
         g_free(twins.groups);
         twins.groups = links;
         list_groups(&twins, count);

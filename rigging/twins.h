@@ -21,6 +21,11 @@ struct twins {
 };
 
 struct twins twins_find(const struct rig *rig, enum touch_rule rule);
+
+/* For a model whose last vertices are unskinned meshes. Those only touch each other: welding them
+ * would bend them. */
+struct twins twins_of_model(const struct rig *rig, enum touch_rule rule, size_t rigid_vertices);
+
 void twins_free(struct twins *twins);
 
 /* The first vertex of the group that the vertex is in. */

@@ -46,10 +46,10 @@ static bool compare_rest_pose(const struct rig *rig, double diagonal, struct rig
     return true;
 }
 
-bool rig_find_faults(const struct rig *rig, enum touch_rule rule, struct rig_faults *faults,
-                     struct error *error)
+bool rig_find_faults(const struct rig *rig, enum touch_rule rule, size_t rigid_vertices,
+                     struct rig_faults *faults, struct error *error)
 {
-    struct twins twins = twins_find(rig, rule);
+    struct twins twins = twins_of_model(rig, rule, rigid_vertices);
     struct scales scales = find_scales(rig);
     g_free(scales.joints);
     *faults = (struct rig_faults){.seams = count_seam_pairs(rig, &twins),
@@ -72,7 +72,7 @@ void rig_mention_faults(const struct rig *rig, const char *name, warning_sink *w
     struct rig_faults faults;
     struct error error;
     if (rig->vertex_count > MENTIONED_VERTICES ||
-        !rig_find_faults(rig, TOUCH_BY_WEIGHTS, &faults, &error))
+        !rig_find_faults(rig, TOUCH_BY_WEIGHTS, 0, &faults, &error))
         return;
     g_autoptr(GString) list = g_string_new(NULL);
     if (faults.seams.count)

@@ -20,8 +20,8 @@ struct rig_faults {
     uint32_t first_off_bind;
 };
 
-bool rig_find_faults(const struct rig *rig, enum touch_rule rule, struct rig_faults *faults,
-                     struct error *error);
+bool rig_find_faults(const struct rig *rig, enum touch_rule rule, size_t rigid_vertices,
+                     struct rig_faults *faults, struct error *error);
 
 /* For commands that only use a rig: one warning that names its faults and `skinlab rig check`, or
  * none. It passes over a mesh too large to check in about a tenth of a second. */

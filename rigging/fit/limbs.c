@@ -101,8 +101,9 @@ static struct probe find_pelvis(const struct body *body)
     float low = fminf(to_marker - 0.07f * height, 0), high = fmaxf(to_marker + 0.02f * height, 0);
     if (!(fabsf(by_crotch) < 0.1f * height)) /* a skirt, or no floor at all */
         by_crotch = by_proportion;
-    /* The higher, since trousers lower the crotch. */
-    shift(body, &pelvis, body->up, CLAMP(fmaxf(by_crotch, by_proportion), low, high), 1);
+    /* Trousers lower the crotch, but only a little: more than that means short legs. */
+    float found = CLAMP(by_proportion, by_crotch, by_crotch + 0.025f * height);
+    shift(body, &pelvis, body->up, CLAMP(found, low, high), 1);
     return pelvis;
 }
 

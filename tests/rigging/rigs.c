@@ -52,7 +52,7 @@ int joint_named(const struct rig *rig, const char *name)
 struct rig_faults faults_of(const struct rig *rig)
 {
     struct rig_faults faults;
-    require(rig_find_faults(rig, TOUCH_BY_WEIGHTS, &faults, &error));
+    require(rig_find_faults(rig, TOUCH_BY_WEIGHTS, 0, &faults, &error));
     return faults;
 }
 

@@ -168,7 +168,8 @@ cJSON *describe_faults(const struct rig_command *command, struct error *error)
 {
     struct description description = {.command = command};
     const struct rig_faults *faults = &description.faults;
-    if (!rig_find_faults(&command->rig, command->touch, &description.faults, error))
+    if (!rig_find_faults(&command->rig, command->touch, command->rigid_vertices,
+                         &description.faults, error))
         return NULL;
     description.json = cJSON_CreateObject();
     description.findings = cJSON_CreateArray();

@@ -36,7 +36,7 @@ bool rig_command_read(struct rig_command *command, unsigned takes, struct error 
 void rig_command_start(struct rig_command *command, struct usage usage, unsigned takes, int argc,
                        char **argv);
 
-/* Writes to -o: a rig folder, a .glb with the input's materials, or the input's FBX, mended. */
+/* Writes to -o: a rig folder, a .glb with the input's materials, or the input's FBX, edited. */
 bool rig_command_write(const struct rig_command *command, const struct rig *result,
                        struct error *error);
 

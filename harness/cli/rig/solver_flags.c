@@ -127,7 +127,7 @@ void solver_command_start(struct solver_command *command, struct usage usage, un
                       argv);
 
     const struct rig *rig = &command->base.rig;
-    command->twins = twins_find(rig, command->base.touch);
+    command->twins = twins_of_model(rig, command->base.touch, command->base.rigid_vertices);
     command->joints = joints ? choose_joints(rig, joints) : NULL;
     command->options = (struct weight_options){
         .max_influences = cli_count("--max-influences", influences, 1, LIMIT_VERTEX_INFLUENCES, 4),

@@ -148,7 +148,7 @@ static bool stress_rig(const struct rig_command *command, const struct stress_fl
         return false;
     if (!rig->triangle_count)
         cli_warn("the mesh has no triangles, so no edge can stretch");
-    struct twins twins = twins_find(rig, command->touch);
+    struct twins twins = twins_of_model(rig, command->touch, command->rigid_vertices);
     struct stress stress;
     bool ok =
         stress_measure(rig, &twins, trial, &stress, error) &&

@@ -9,7 +9,7 @@
 static bool weld(const struct rig_command *command, bool normalise, struct rig *rig,
                  struct error *error)
 {
-    struct twins twins = twins_find(rig, command->touch);
+    struct twins twins = twins_of_model(rig, command->touch, command->rigid_vertices);
     uint64_t before = count_seam_pairs(rig, &twins).count;
     size_t changed = weld_weights(rig, &twins, command->rigid_vertices);
     uint64_t after = count_seam_pairs(rig, &twins).count;

@@ -3,6 +3,7 @@
  * around the joint or, if the joint's name says that it carries one, those nearest to it. */
 #include "rigging/weights/shape/rigid_parts.h"
 
+#include "rigging/bind_pose.h"
 #include "rigging/blend.h"
 
 /* An island with more of the mesh's area than this is the body, or its clothes. */
@@ -160,34 +161,70 @@ static void keep_eyeball(const struct search *search, uint32_t joint)
             island->carrier = -1;
 }
 
-int32_t *find_rigid_parts(const struct rig *rig, const struct joint_role *roles,
-                          const struct surface *surface, const struct bones *bones, bool *carriers)
+struct candidate {
+    uint32_t joint;
+    enum carried carried;
+    bool ends_chain; /* as the tip of a tail does, whose tuft bends with the joints before it */
+    bool in_head;
+};
+
+/* The bones that are no part of a limb, and have one above them but none below. */
+static GArray *list_candidates(const struct rig *rig, const struct joint_role *roles,
+                               const struct bones *bones)
 {
-    struct search search = {.rig = rig, .surface = surface, .bones = bones};
-    measure_islands(&search);
-    g_autofree uint32_t *branches = g_new0(uint32_t, bones->count); /* the bones right below */
+    g_autofree uint32_t *branches = g_new0(uint32_t, bones->count);
     g_autofree int32_t *above = g_new(int32_t, bones->count);
     for (size_t b = 0; b < bones->count; b++) {
         int32_t parent = bones->parents[bones->list[b].joint];
         if ((above[b] = parent < 0 ? -1 : bones->owners[parent]) >= 0)
             branches[above[b]]++;
     }
-    for (size_t pass = 0; pass < 2 && search.count > 1; pass++) {
-        for (size_t b = 0; b < bones->count; b++) {
-            uint32_t joint = bones->list[b].joint;
-            if (carriers[joint] || branches[b] || above[b] < 0 || roles[joint].role != ROLE_NONE)
-                continue;
-            enum carried carried = named_as_carrier(rig, joint);
-            /* The tuft on a tail, or a lock of hair, bends with the joints before it. */
-            enum role parent = roles[bones->list[above[b]].joint].role;
-            bool ends_chain = branches[above[b]] == 1 && parent != ROLE_HEAD && parent != ROLE_HAND;
-            if (pass == 0)
-                carriers[joint] = claim_by_weights(&search, joint);
-            else if (carried == CARRIES_UNKNOWN ? !ends_chain : carried != CARRIES_NOTHING)
-                carriers[joint] = claim_by_shape(&search, joint, carried);
-            if (pass == 1 && carried == CARRIES_EYE)
-                keep_eyeball(&search, joint);
-        }
+    GArray *candidates = g_array_new(false, false, sizeof(struct candidate));
+    for (size_t b = 0; b < bones->count; b++) {
+        uint32_t joint = bones->list[b].joint;
+        if (branches[b] || above[b] < 0 || roles[joint].role != ROLE_NONE)
+            continue;
+        enum role parent = roles[bones->list[above[b]].joint].role;
+        struct candidate candidate = {.joint = joint,
+                                      .carried = named_as_carrier(rig, joint),
+                                      .ends_chain = branches[above[b]] == 1 &&
+                                                    parent != ROLE_HEAD && parent != ROLE_HAND,
+                                      .in_head = parent == ROLE_HEAD};
+        g_array_append_val(candidates, candidate);
+    }
+    return candidates;
+}
+
+/* The rig's vertices past those of the surface are its unskinned meshes. */
+static bool *joints_on_surface(const struct rig *rig, const struct surface *surface)
+{
+    struct rig skin = *rig;
+    skin.vertex_count = surface->originals[surface->vertex_count - 1] + 1;
+    return joints_in_use(&skin);
+}
+
+int32_t *find_rigid_parts(const struct rig *rig, const struct joint_role *roles,
+                          const struct surface *surface, const struct bones *bones, bool *carriers)
+{
+    struct search search = {.rig = rig, .surface = surface, .bones = bones};
+    measure_islands(&search);
+    g_autoptr(GArray) candidates = list_candidates(rig, roles, bones);
+    g_autofree bool *used = joints_in_use(rig), *on_skin = joints_on_surface(rig, surface);
+    for (guint c = 0; c < candidates->len; c++) {
+        uint32_t joint = g_array_index(candidates, struct candidate, c).joint;
+        carriers[joint] = on_skin[joint] ? claim_by_weights(&search, joint) : used[joint];
+    }
+    for (guint c = 0; c < candidates->len; c++) {
+        struct candidate next = g_array_index(candidates, struct candidate, c);
+        if (carriers[next.joint] || next.carried == CARRIES_NOTHING ||
+            (next.carried == CARRIES_UNKNOWN && next.ends_chain))
+            continue;
+        carriers[next.joint] = claim_by_shape(&search, next.joint, next.carried);
+        if (next.carried != CARRIES_EYE)
+            continue;
+        keep_eyeball(&search, next.joint);
+        /* With no eyeball at all, it still must not turn the face, unless the old weights do. */
+        carriers[next.joint] |= next.in_head && !on_skin[next.joint];
     }
     int32_t *parts = g_new(int32_t, search.count);
     for (size_t i = 0; i < search.count; i++) {

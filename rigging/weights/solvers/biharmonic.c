@@ -11,7 +11,7 @@ enum { USUAL_CELLS = 6000, USUAL_MOST_RESOLUTION = 96, MOST_CELLS = 200000 };
 
 /* A thick body costs far more to factorise than a slender one of as many cells, so it gets fewer:
  * as many as take these multiplications. */
-static const double usual_work = 1e8;
+static const double usual_work = 5e7;
 
 /* The first guess is that a bone has weight only where it is among this many nearest. */
 enum { GUESS_WIDTH = 3 };

@@ -15,7 +15,7 @@ holds() {
     holds '[.seam_pairs, .unweighted, .unnormalised, .scaled_joints, .findings] == [0, 0, 0, [], []]' <<<"$output"
 }
 
-@test "the commands that check prints mend every finding, and leave the input alone" {
+@test "the commands that check prints repair every finding, and leave the input alone" {
     skinlab generate "$faulty" -o "it's torn"
     cp -r "it's torn" original
     run -1 skinlab rig check "it's torn" --json
@@ -128,7 +128,7 @@ END
     done
 }
 
-@test "a real glTF model goes back into a .glb, mended" {
+@test "a real glTF model goes back into a .glb, repaired" {
     need_shared
     run -1 --separate-stderr skinlab rig check "$SHARED_DIR/models/cesium_man/cesium_man.gltf" --json
     holds '.unnormalised == 210 and (.findings[0].mend | endswith("mended.glb"))' <<<"$output"

@@ -167,6 +167,18 @@ static void lips_stay_apart_but_cloth_and_armpits_are_welded(void **state)
     }
 }
 
+static void unskinned_meshes_are_welded_to_skin_but_not_to_each_other(void **state)
+{
+    (void)state;
+    struct rig rig = fold(-0.2f, "Shield");
+    for (size_t rigid = 3; rigid <= 6; rigid += 3) {
+        struct twins twins = twins_of_model(&rig, TOUCH_BY_WEIGHTS, rigid);
+        assert_int_equal(count_seam_pairs(&rig, &twins).count, rigid == 3 ? 2 : 0);
+        twins_free(&twins);
+    }
+    rig_free(&rig);
+}
+
 /* The middle vertex of each side has triangles all around it, as on two surfaces that touch. */
 static void the_inside_of_two_sided_cloth_is_welded(void **state)
 {
@@ -215,6 +227,7 @@ int main(void)
         cmocka_unit_test(a_crowded_point_counts_past_32_bits),
         cmocka_unit_test(surfaces_that_only_touch_can_be_kept_apart),
         cmocka_unit_test(lips_stay_apart_but_cloth_and_armpits_are_welded),
+        cmocka_unit_test(unskinned_meshes_are_welded_to_skin_but_not_to_each_other),
         cmocka_unit_test(the_inside_of_two_sided_cloth_is_welded),
         cmocka_unit_test(weights_are_compared_as_they_are_skinned),
         cmocka_unit_test(artists_rigs_have_no_faults),

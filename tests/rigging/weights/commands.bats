@@ -144,7 +144,7 @@ refused() {
 
 @test "fit names a marker that it moves, and only that one" {
     write_markers
-    jq '.left_wrist[1] = 1.46' markers.json >outside.json
+    jq '.left_wrist[1] = 1.46 | .right_wrist[1] = 1.428' markers.json >outside.json
     run -0 --separate-stderr skinlab rig fit "$body" --markers outside.json -o out --json
     jq -e '.moved_markers | length == 1 and (.[0] | .marker == "left_wrist" and .name == "LeftHand"
         and .distance > 0.02 and .distance < 0.05)' <<<"$output"

@@ -73,6 +73,13 @@ static void the_old_weights_tell_a_prop_far_from_its_joint(G_GNUC_UNUSED void **
     assert_carried(face, &heat_solver);
 }
 
+static void an_eye_without_an_eyeball_gets_nothing(G_GNUC_UNUSED void **state)
+{
+    struct face face = face_with("eye.L", vector(0, -0.2f, 0.27f), 0.9f);
+    face.end = face.first;
+    assert_carried(face, &heat_solver);
+}
+
 static void a_fingernail_is_no_part_of_the_joint_that_marks_the_tip(G_GNUC_UNUSED void **state)
 {
     struct face face = face_with("index_04_leaf", vector(0, 0.6f, 0.27f), 0.27f);
@@ -91,6 +98,7 @@ int main(void)
         cmocka_unit_test(a_part_around_its_joint_is_found_whatever_the_name),
         cmocka_unit_test(an_eye_takes_a_flat_iris_but_no_lash),
         cmocka_unit_test(the_old_weights_tell_a_prop_far_from_its_joint),
+        cmocka_unit_test(an_eye_without_an_eyeball_gets_nothing),
         cmocka_unit_test(a_fingernail_is_no_part_of_the_joint_that_marks_the_tip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
