@@ -14,7 +14,7 @@ static const char *const attribute_names[] = {"position", "normal", "tangent", "
 
 struct tolerance tolerance_of(double factor, double direction_factor)
 {
-    if (direction_factor)
+    if (direction_factor > 0)
         return (struct tolerance){factor, direction_factor, false};
     return (struct tolerance){
         factor, fmin(factor, CLAMP(factor * DIRECTION_SHARE, 1, MOST_DIRECTION_FACTOR)),
@@ -62,10 +62,10 @@ static void judge_attribute(struct judgement *judgement, const struct outputs *o
 {
     const struct tolerance *tolerance = &judgement->tolerance;
     double factor = attribute ? tolerance->directions : tolerance->positions;
-    double actual[4], *value = expected->value[attribute], error = 0, excess = 0, allowed[3];
+    double actual[4] = {0}, *value = expected->value[attribute], error = 0, excess = 0, allowed[3];
     double packing = unpack(written->bytes[attribute], attribute ? outputs->directions : 0, actual);
     for (int k = 0; k < 3; k++) {
-        value[k] = packing ? CLAMP(value[k], -1, 1) : value[k];
+        value[k] = packing > 0 ? CLAMP(value[k], -1, 1) : value[k];
         allowed[k] = expected->tolerance[attribute][k] + packing;
         double off = fabs(actual[k] - value[k]), units = off / allowed[k];
         double over = off / (factor * expected->tolerance[attribute][k] + packing);
@@ -81,7 +81,7 @@ static void judge_attribute(struct judgement *judgement, const struct outputs *o
                               "tolerance",
                               actual[0], actual[1], actual[2], value[0], value[1], value[2],
                               error));
-    } else if (packing && actual[3] != sign && worst == 1) {
+    } else if (packing > 0 && actual[3] != sign && worst == 1) {
         blame(judgement, outputs, written, attribute, INFINITY,
               g_strdup_printf("has a w of %.3g, expected %g", actual[3], sign));
     } else if (attribute && tolerance->exact_length && error > 1) {
