@@ -90,8 +90,8 @@ struct borrowing {
     const struct rig *file;
     const int32_t *matches;
     const struct conversion *conversions;
-    int32_t *our_nodes;     /* of each of the file's, or -1 */
-    GHashTable *our_morphs; /* from a name to the morph */
+    int32_t *our_nodes;    /* of each of the file's, or -1 */
+    int32_t *their_morphs; /* of each of the rig's, or -1 */
     struct names left_out;
     size_t kept;
 };
@@ -147,16 +147,25 @@ static void convert_channels(struct borrowing *borrowing, const struct clip *fro
 static void convert_morph_channels(struct borrowing *borrowing, const struct clip *from,
                                    struct clip *clip)
 {
-    clip->morph_channels = g_new(struct channel, from->morph_channel_count);
-    for (size_t i = 0; i < from->morph_channel_count; i++) {
-        const char *name = borrowing->file->morphs.list[from->morph_channels[i].node].name;
-        const struct morph *morph = g_hash_table_lookup(borrowing->our_morphs, name);
-        if (morph)
-            clip->morph_channels[clip->morph_channel_count++] = copy_channel(
-                &from->morph_channels[i], (uint32_t)(morph - borrowing->rig->morphs.list));
-        else
-            names_add(&borrowing->left_out, name);
+    const struct morphs *ours = &borrowing->rig->morphs, *theirs = &borrowing->file->morphs;
+    if (!from->morph_channel_count)
+        return;
+    g_autofree const struct channel **keys = g_new0(const struct channel *, theirs->count);
+    g_autofree bool *used = g_new0(bool, theirs->count);
+    for (size_t i = 0; i < from->morph_channel_count; i++)
+        keys[from->morph_channels[i].node] = &from->morph_channels[i];
+    clip->morph_channels = g_new(struct channel, ours->count);
+    for (uint32_t morph = 0; morph < ours->count; morph++) {
+        int32_t match = borrowing->their_morphs[morph];
+        if (match < 0 || !keys[match])
+            continue;
+        clip->morph_channels[clip->morph_channel_count++] = copy_channel(keys[match], morph);
+        used[match] = true;
     }
+    clip->morph_channels = g_renew(struct channel, clip->morph_channels, clip->morph_channel_count);
+    for (size_t morph = 0; morph < theirs->count; morph++)
+        if (keys[morph] && !used[morph])
+            names_add(&borrowing->left_out, theirs->list[morph].name);
     borrowing->kept += clip->morph_channel_count;
 }
 
@@ -245,10 +254,8 @@ bool rig_borrow_clips(struct rig *rig, struct rig *file, const char *path, size_
     for (size_t node = 0; node < ours->node_count; node++)
         if (matches[node] >= 0)
             our_nodes[matches[node]] = (int32_t)node;
-    g_autoptr(GHashTable) our_morphs = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = rig->morphs.count; i--;)
-        g_hash_table_insert(our_morphs, rig->morphs.list[i].name, &rig->morphs.list[i]);
-    struct borrowing borrowing = {rig, file, matches, conversions, our_nodes, our_morphs, {0}, 0};
+    g_autofree int32_t *their_morphs = match_morphs(&rig->morphs, &file->morphs);
+    struct borrowing borrowing = {rig, file, matches, conversions, our_nodes, their_morphs, {0}, 0};
     insert_clips(&borrowing, path, place);
     const char *left_out = names_end(&borrowing.left_out);
     if (!borrowing.kept)

@@ -205,14 +205,20 @@ static float agreement(const struct skeletons *both, versors world)
 }
 
 /* The turn from the file's world to the rig's. The skeletons may hang alike from whatever is above
- * them, or stand alike in the world, or one may have Z up and the other Y. A file of clips may
- * rest in any frame of one, even lying down, so with the same axes the last needs an exact fit. */
+ * them, or stand alike in the world, and either way one may have Z up and the other Y. A file of
+ * clips may rest in any frame of one, even lying down, so with the same axes that needs an exact
+ * fit. */
 static versors find_world(const struct skeletons *both)
 {
     const float root = (float)M_SQRT1_2;
-    const versors candidates[] = {
-        between(both->ours[both->top].above, their(both, both->top)->above), glms_quat_identity(),
-        glms_quat_init(root, 0, 0, root), glms_quat_init(-root, 0, 0, root)};
+    versors up = glms_quat_init(root, 0, 0, root), down = glms_quat_conjugate(up);
+    versors ours = both->ours[both->top].above, theirs = their(both, both->top)->above;
+    const versors candidates[] = {between(ours, theirs),
+                                  glms_quat_identity(),
+                                  up,
+                                  down,
+                                  between(glms_quat_mul(ours, up), theirs),
+                                  between(glms_quat_mul(ours, down), theirs)};
     size_t best = 0;
     for (size_t i = 1; i < G_N_ELEMENTS(candidates); i++) {
         float fit = agreement(both, candidates[i]);

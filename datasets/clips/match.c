@@ -157,3 +157,22 @@ int32_t *match_nodes(const struct animation *rig, const struct animation *file)
     }
     return matching.matches;
 }
+
+int32_t *match_morphs(const struct morphs *rig, const struct morphs *file)
+{
+    /* From a name to the first morph not yet taken, and from each morph to the next of its name. */
+    g_autoptr(GHashTable) first = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree struct morph **next = g_new(struct morph *, file->count);
+    for (size_t i = file->count; i--;) {
+        next[i] = g_hash_table_lookup(first, file->list[i].name);
+        g_hash_table_insert(first, file->list[i].name, &file->list[i]);
+    }
+    int32_t *matches = g_new(int32_t, rig->count);
+    for (size_t i = 0; i < rig->count; i++) {
+        const struct morph *found = g_hash_table_lookup(first, rig->list[i].name);
+        matches[i] = found ? (int32_t)(found - file->list) : -1;
+        if (found && next[matches[i]])
+            g_hash_table_insert(first, found->name, next[matches[i]]);
+    }
+    return matches;
+}

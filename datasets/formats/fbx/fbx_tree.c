@@ -1,5 +1,7 @@
 #include "datasets/formats/fbx/fbx_tree.h"
 
+#include "support/text.h"
+
 #include <string.h>
 
 enum { BLOCK_ELEMENTS = 512 };
@@ -39,9 +41,8 @@ bool fbx_blame(const struct fbx_tree *tree, const struct fbx_element *element, s
 {
     if (element == &tree->root)
         return false;
-    char name[48] = "";
-    for (size_t i = 0; i < MIN(element->name_length, sizeof name - 1); i++)
-        name[i] = g_ascii_isprint(element->name[i]) ? element->name[i] : '?';
+    g_autofree char *raw = g_strndup(element->name, MIN(element->name_length, 47));
+    const char *name = text_visible(raw);
     return tree->binary
                ? error_prefix(error, "%s at byte %td", name, element->name - tree->begin)
                : error_prefix(error, "%s on line %zu", name, fbx_line_of(tree, element->name));

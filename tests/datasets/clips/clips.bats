@@ -85,6 +85,9 @@ setup() {
     poses "$waved" hero --clips z_up --time 1
     poses "$waved" hero --clips turned --time 1
     poses "$waved" turned --clips "$arm" --time 1
+    # Z is up below a node that also turns about it, as when a file has another forward axis.
+    variant facing "$z_up | .nodes[0].rotation = [-0.5, 0.5, 0.5, 0.5]"
+    poses "$waved" hero --clips facing --time 1
     # The turned node is a joint too.
     for file in {inverse_bind,pose}.json; do
         jq '.bones += [.bones[1] | .name = "root" | .parent = -1]' "$arm/$file" >"turned/$file"
@@ -117,6 +120,17 @@ setup() {
     poses "$waved" hero --clips longer --time 1
     variant sliding '.clips[0].channels[2].values = [3, 0, 0]'
     poses '0 1 2, 1 3 2, 1 6 2, 1 6 3.5' hero --clips sliding --time 1
+}
+
+@test "morphs that share a name each get their keys" {
+    local twins='.morphs[1].name = "finger"'
+    variant twins "$twins"
+    variant both "$twins | .clips[1].morph_channels +=
+        [{morph: 1, interpolation: \"step\", times: [0], values: [3]}]"
+    poses '0 1 0, 2 2 0, 7 2 0, 3 2 4' twins --clips both --clip point --time 1
+    poses '0 1 0, 2 2 0, 7 2 0, 3 2 2' twins --clips "$arm" --clip point --time 1
+    poses '0 1 0, 2 2 0, 7 2 0, 3 2 1.5' hero --clips both --clip point --time 1
+    grep -q 'left out: finger$' stderr
 }
 
 @test "a folder without rig.json takes clips, and convert keeps them" {
