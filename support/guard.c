@@ -71,7 +71,8 @@ bool guard_input(const char *path, struct error *error)
     if (!is_guarded(path) || find(&updates, path))
         return true;
     const char *output = find(&claims, path);
-    return output ? refuse(output, path, error) : add(&inputs, path, error);
+    /* Noted even if refused, since a reader may go on without a file of materials. */
+    return add(&inputs, path, error) && (!output || refuse(output, path, error));
 }
 
 bool guard_output(const char *path, struct error *error)

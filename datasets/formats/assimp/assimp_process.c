@@ -2,6 +2,9 @@
  * sends the finished rig through a pipe. One set of functions both sends and receives. */
 #include "datasets/formats/assimp/assimp_import.h"
 
+#include "support/guard.h"
+#include "support/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
@@ -173,11 +176,19 @@ static bool explain_death(int status, size_t file_size, struct error *error)
                 WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "no result");
 }
 
+/* Assimp opens an MD5 mesh's clip by itself. */
+static bool guard_companion(const char *path, const struct assimp_format *format,
+                            struct error *error)
+{
+    return !g_str_equal(format->extension, ".md5mesh") ||
+           guard_input(phrase("%.*s.md5anim", (int)(strrchr(path, '.') - path), path), error);
+}
+
 bool assimp_read_apart(const char *path, GBytes *contents, struct rig *rig,
                        struct model_notes *notes, struct error *error)
 {
     const struct assimp_format *format = assimp_find_format(path, error);
-    if (!format)
+    if (!format || !guard_companion(path, format, error))
         return false;
     size_t file_size = g_bytes_get_size(contents);
     int ends[2];

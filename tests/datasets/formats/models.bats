@@ -112,6 +112,19 @@ converts_as_it_poses() {
     [[ ! -e rig && ! -e arm.gltf ]]
 }
 
+@test "the files that a model brings with it are inputs, which no output replaces" {
+    printf '%s\n' 'mtllib arm.mtl' 'v 0 0 0' 'v 1 0 0' 'v 0 1 0' 'usemtl skin' 'f 1 2 3' >arm.obj
+    echo 'newmtl skin' >arm.mtl
+    run -2 skinlab pose arm.obj -o arm.mtl
+    contains "$output" "would overwrite the input"
+    [[ $(<arm.mtl) == 'newmtl skin' ]]
+    need_assimp_models
+    cp "$ASSIMP/MD5/SimpleCube.md5mesh" cube.md5mesh
+    echo 'MD5Version 10' >cube.md5anim
+    run -2 skinlab pose cube.md5mesh -o cube.md5anim
+    contains "$output" "would overwrite the input"
+}
+
 @test "a file that crashes Assimp is an error, and the old output stays" {
     cat >bad.md5mesh <<'END'
 MD5Version 10
