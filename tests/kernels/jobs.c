@@ -97,7 +97,7 @@ static void the_24_byte_vertex_is_right_at_every_count_to_70(void **state)
 static void prepared_twins_are_right_in_every_layout(void **state)
 {
     (void)state;
-    for (uint64_t turn = 0; turn < 36; turn++) {
+    for (size_t turn = 0; turn < 36; turn++) {
         struct prng prng = {turn};
         struct mesh_shape shape = {4 * turn + 1, 1100, 9, 3, 3, 200, 80, true};
         skinlab_options job = {.outputs = turn % 3, .bounds = turn % 2};

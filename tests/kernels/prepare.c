@@ -35,7 +35,7 @@ static void check_order(const skinlab_mesh *mesh)
 static void every_vertex_gets_one_place_and_padding_never_morphs(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < 120; seed++) {
+    for (size_t seed = 0; seed < 120; seed++) {
         struct mesh_shape shape = random_shape(seed, 600);
         /* Some are empty, and some longer than the stretch that is sorted at once. */
         shape.vertices = seed < 20 ? seed : seed % 40 == 0 ? 65536 + seed - 40 : shape.vertices;
