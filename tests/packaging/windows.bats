@@ -59,6 +59,21 @@ on_windows() {
     exports_the_header build-windows/libskinlab.dll
 }
 
+@test "clang-cl's DLL, from a debug build, exports the same and passes the kernels' tests" {
+    cmake -G Ninja -B build "$SOURCE_DIR" --toolchain "$BATS_TEST_DIRNAME/clang-cl.cmake" \
+        -DCMAKE_BUILD_TYPE=Debug -DBUILD_SHARED_LIBS=ON -DCMAKE_C_FLAGS_DEBUG='/Od /Ob0 /RTC1'
+    cmake --build build
+    exports_the_header build/skinlab.dll
+    # Beside the programs, it takes the place of MinGW's.
+    cp build/skinlab.dll libskinlab-1.dll
+    for program in "$CROSS_BUILD"/tests/kernels/*.exe.p; do
+        program=${program%.p}
+        ninja -C "$CROSS_BUILD" "${program#"$CROSS_BUILD/"}"
+        cp "$program" .
+        wine "${program##*/}" | grep '^ok 1 '
+    done
+}
+
 @test "transformer writes the same bytes as on Linux, on any number of threads" {
     skinlab generate humanoid:vertices=20k -o rig
     cd rig

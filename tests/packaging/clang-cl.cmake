@@ -1,0 +1,20 @@
+# Clang as Visual Studio's clang-cl, with Microsoft's ABI and options. Microsoft's headers and
+# libraries are not free, so Wine's stand in for them.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+file(REAL_PATH /usr/bin/clang clang)
+cmake_path(GET clang PARENT_PATH llvm)
+set(CMAKE_C_COMPILER ${llvm}/clang-cl)
+set(CMAKE_LINKER ${llvm}/lld-link)
+set(CMAKE_AR ${llvm}/llvm-lib)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+
+set(headers /usr/include/wine/wine)
+set(libraries /usr/lib/x86_64-linux-gnu/wine/x86_64-windows)
+set(CMAKE_C_FLAGS_INIT "--target=x86_64-pc-windows-msvc -D_UCRT /GS- /W3 /WX")
+string(APPEND CMAKE_C_FLAGS_INIT " /imsvc ${headers}/msvcrt /imsvc ${headers}/windows")
+set(CMAKE_C_STANDARD_LIBRARIES "" CACHE STRING "")
+set(CMAKE_SHARED_LINKER_FLAGS_INIT "/nodefaultlib /noentry /manifest:no")
+foreach(name winecrt0 ucrtbase kernel32 ntdll)
+  string(APPEND CMAKE_SHARED_LINKER_FLAGS_INIT " ${libraries}/lib${name}.a")
+endforeach()
