@@ -189,12 +189,21 @@ static void touch(struct reading *reading)
     reading->time = fmax(1e-6 * (double)g_get_real_time(), reading->time + 1e-3);
 }
 
+/* cJSON may drop a number's last bit. Without this, what is derived from a link would change once
+ * the history had been read again. */
+static double as_stored(double figure)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", figure), NULL);
+}
+
 void search_record(struct timeline *timeline, const struct task *task,
                    const struct compared_case *compared, const char *const unbuilt[SIDES],
                    const char *cpu)
 {
+    struct interval change = compared->change;
     struct link link = {task->commits[BASE],
-                        compared->change,
+                        {as_stored(change.centre), as_stored(change.low), as_stored(change.high)},
                         compared->verdict,
                         compared->reason,
                         cpu,

@@ -91,9 +91,16 @@ static size_t track(struct project *project, int first, int last, size_t most)
             answer(project, &task);
     }
     g_autoptr(cJSON) json = history_to_json(project->history);
+    char *text = cJSON_Print(json);
+    g_autoptr(cJSON) stored = cJSON_Parse(text);
     history_free(project->history);
-    project->history = history_from_json(json, &error);
+    project->history = history_from_json(stored, &error);
     assert_non_null(project->history);
+    g_autoptr(cJSON) again = history_to_json(project->history);
+    char *text_again = cJSON_Print(again);
+    assert_true(g_str_equal(text, text_again));
+    cJSON_free(text);
+    cJSON_free(text_again);
     return done;
 }
 
