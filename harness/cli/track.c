@@ -60,15 +60,19 @@ static struct history *open_history(struct error *error)
     return g_steal_pointer(&history);
 }
 
-static bool accept(struct history *history, struct error *error)
+static bool accept(struct history *history, bool measuring, struct error *error)
 {
     const char *hash = git_resolve(given.accept, error);
     int index = hash ? history_find(history, hash) : -1;
     if (index < 0)
         return hash &&
                FAIL(error, "%s has no commit %.12s: give it as RANGE too", given.output, hash);
+    bool acceptable = measuring;
+    for (guint i = 0; i < history->timelines->len; i++)
+        acceptable |= reading_is_acceptable(timeline_find(history->timelines->pdata[i], hash));
     history_commit(history, index)->accepted = true;
-    return true;
+    return acceptable ||
+           FAIL(error, "%.12s cannot be accepted: it is wrong, or does not build", hash);
 }
 
 static bool measure(struct history *history, struct search search, struct error *error)
@@ -133,7 +137,7 @@ int command_track(int argc, char **argv)
 
     const char *ends[2] = {NULL, NULL};
     if ((argc > 1 && !git_add_range(history, argv[1], ends, cli_warn, &error)) ||
-        (given.accept && !accept(history, &error)))
+        (given.accept && !accept(history, argc > 1, &error)))
         return cli_error("%s", error.message);
     search.first = ends[0];
     search.last = ends[1];

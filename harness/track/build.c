@@ -67,9 +67,12 @@ static enum build_end run_command(const char *command, const char *folder, GStri
     g_autoptr(GError) cause = NULL;
     GPid child;
     int output, status = 0;
-    if (!g_spawn_async_with_pipes(folder, (char *[]){"bash", "-c", (char *)command, NULL}, NULL,
-                                  G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child,
-                                  NULL, &child, NULL, &output, NULL, &cause)) {
+    /* Inside a hook, these would turn the build's git commands on the user's own checkout. */
+    g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "GIT_INDEX_FILE");
+    environment = g_environ_unsetenv(g_environ_unsetenv(environment, "GIT_DIR"), "GIT_WORK_TREE");
+    if (!g_spawn_async_with_pipes(folder, (char *[]){"bash", "-c", (char *)command, NULL},
+                                  environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+                                  prepare_child, NULL, &child, NULL, &output, NULL, &cause)) {
         error_set(error, "cannot run bash: %s", cause->message);
         return BUILD_FAILED;
     }

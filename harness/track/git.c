@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "support/text.h"
+#include "support/tool.h"
+#include "support/watchdog.h"
 
 char *git_run(struct error *error, ...)
 {
@@ -17,11 +19,13 @@ char *git_run(struct error *error, ...)
     g_autofree char *output = NULL, *complaint = NULL;
     g_autoptr(GError) cause = NULL;
     int status;
-    if (!g_spawn_sync(NULL, (char **)command->pdata, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output,
-                      &complaint, &status, &cause))
+    /* A hook is given the index of the commit being made, which a checkout would overwrite. */
+    g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "GIT_INDEX_FILE");
+    if (!g_spawn_sync(NULL, (char **)command->pdata, environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                      &output, &complaint, &status, &cause))
         error_set(error, "cannot run git: %s", cause->message);
     else if (status != 0)
-        error_set(error, "git: %s", g_strchomp(complaint));
+        error_set(error, "git: %s", watchdog_interrupted() ? "interrupted" : g_strchomp(complaint));
     else
         return g_strchomp(g_steal_pointer(&output));
     return NULL;
@@ -29,6 +33,8 @@ char *git_run(struct error *error, ...)
 
 const char *git_resolve(const char *name, struct error *error)
 {
+    if (!tool_find("git", "git", error))
+        return NULL;
     g_autofree char *folder = git_run(error, "rev-parse", "--git-dir", NULL);
     if (!folder) {
         error_prefix(error, "run this inside the repository");

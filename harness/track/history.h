@@ -32,6 +32,12 @@ struct reading {
     double time;         /* of the latest change to this, in seconds since 1970 */
 };
 
+/* A commit that is wrong or does not build has no speed to accept. `reading` may be NULL. */
+static inline bool reading_is_acceptable(const struct reading *reading)
+{
+    return !reading || reading->status == COMMIT_MEASURED || reading->status == COMMIT_MISSING;
+}
+
 /* One case at every commit. */
 struct timeline {
     struct case_keys keys;

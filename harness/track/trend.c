@@ -109,8 +109,9 @@ struct trend trend_of(const struct history *history, const struct timeline *time
     for (int i = 0; i < count; i++) {
         const struct commit *commit = history_commit(history, i);
         struct level *level = &trend.levels[i];
-        accepted |= commit->accepted;
-        *level = (struct level){timeline_find(timeline, commit->hash),
+        const struct reading *reading = timeline_find(timeline, commit->hash);
+        accepted |= commit->accepted && reading_is_acceptable(reading);
+        *level = (struct level){reading,
                                 anchor,
                                 trend.last,
                                 accepted,

@@ -87,3 +87,28 @@ branch() {
     contains "$output" "--unshallow"
     cmp ../history.json ../before.json
 }
+
+@test "a hook can track, and the commit being made keeps its files" {
+    git worktree add -q -b side ../side && cd ../side
+    printf '#!/bin/bash\n%s\n' "$(printf '%q ' skinlab track a "${flags[@]}" -o ../history.json)" \
+        >"$(git rev-parse --git-path hooks/pre-commit)"
+    chmod +x "$(git rev-parse --git-path hooks/pre-commit)"
+    echo mine >variant.c
+    git commit -qam hooked
+    [ "$(git show HEAD:variant.c)" = mine ]
+    [ "$(<../built)" = a ]
+    holds '.cases[0].commits[0].status == "measured"'
+}
+
+@test "accepting a commit that is wrong or does not build lets no later slowdown through" {
+    git checkout -q -b side b
+    commit f wrong && commit g broken && commit h slow
+    run -0 track b
+    run -1 track f --accept f
+    run -3 track g --accept g
+    run -1 track h
+    cp ../history.json ../before.json
+    run -2 skinlab track --accept f -o ../history.json
+    contains "$output" "cannot be accepted"
+    cmp ../history.json ../before.json
+}
