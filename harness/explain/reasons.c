@@ -220,6 +220,9 @@ GPtrArray *reasons_of(const struct explanation *explanation)
             text_figure(subject->result->ns_per_vertex),
             isnan(instructions) ? "" : phrase(", for %s instructions", text_figure(instructions)));
     }
+    if (timing_lost_share(subject->result) > 0)
+        SAY("%s had no CPU for %s of its time: other programs ran, or it slept.", subject->title,
+            text_percent(timing_lost_share(subject->result)));
     describe_steps(subject, sentences);
     describe_loop(subject, sentences);
     describe_waits(subject, sentences);

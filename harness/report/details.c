@@ -8,9 +8,6 @@
 /* Less stolen time than this share moves no median. */
 #define NOTABLE_STEAL 0.01
 
-/* With a spread above this, even large differences may be the machine's. */
-#define ALARMING_SPREAD 0.2
-
 static const char *joined(const cJSON *strings, const char *separator)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -118,30 +115,6 @@ static double spread_quantile(const GPtrArray *cases, double fraction)
     return quantile(spreads, count, fraction);
 }
 
-/* A busy spell spoils some groups and spares the typical case, so a quarter of them with a wide
- * spread is enough, and so is one whose ratios mean nothing. Returns "" for less. */
-static const char *alarming_noise(const struct machine *machine)
-{
-    guint noisy = 0, uneven = 0;
-    for (guint i = 0; i < machine->contests->len; i++) {
-        g_autoptr(GPtrArray) ranking = contest_ranking(machine->contests->pdata[i]);
-        bool disturbed = false;
-        for (guint k = 1; k < ranking->len; k++)
-            disturbed |= timing_disturbed(ranking->pdata[0], ranking->pdata[k]);
-        uneven += disturbed;
-    }
-    if (uneven)
-        return phrase("other programs slowing some kernels more than others in %u of %s", uneven,
-                      text_plural(machine->contests->len, "comparison"));
-    const GPtrArray *cases = machine->results->cases;
-    for (guint i = 0; i < cases->len; i++)
-        noisy += timing_spread(cases->pdata[i]) > ALARMING_SPREAD;
-    if (noisy == 0 || noisy < cases->len / 4.0)
-        return "";
-    return phrase("a spread over %s in %u of %s", text_percent(ALARMING_SPREAD), noisy,
-                  text_plural(cases->len, "case"));
-}
-
 static void find_noise(struct document *document, const struct machine *machine)
 {
     const struct results *results = machine->results;
@@ -157,7 +130,7 @@ static void find_noise(struct document *document, const struct machine *machine)
         g_string_append_printf(text, " The run had %s.", interference(results));
     g_string_append_printf(text, " %s", joined(results_info(results, "machine.warnings"), " "));
     document_finding(document, "%s", g_strchomp(text->str));
-    const char *alarming = alarming_noise(machine);
+    const char *alarming = contests_alarm(machine->contests);
     if (*alarming)
         document_warning(document,
                          "The run on %s was too noisy to rely on, with %s. "
@@ -280,7 +253,7 @@ void section_machine_list(struct document *document, const GPtrArray *machines)
         g_hash_table_add(commits, (void *)info_text(results, "commit"));
         const char *trouble = interference(results);
         if (!*trouble)
-            trouble = alarming_noise(machine);
+            trouble = contests_alarm(machine->contests);
         if (*trouble)
             text_add(disturbed, "%s had %s", machine->name, trouble);
     }

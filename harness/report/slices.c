@@ -9,6 +9,9 @@
 
 #define USUAL_VERTICES 20000.0
 
+/* With a spread above this, even large differences may be the machine's. */
+#define ALARMING_SPREAD 0.2
+
 bool case_is(const struct result_case *result, const char *kernel)
 {
     return strcmp(result->keys.kernel, kernel) == 0;
@@ -243,6 +246,32 @@ bool ranking_has_winner(const GPtrArray *ranking)
         if (!timing_is_ahead(ranking->pdata[0], ranking->pdata[i]))
             return false;
     return true;
+}
+
+/* A busy spell spoils some groups and spares the typical case, so a quarter of the cases is enough,
+ * and so is one contest whose ratios mean nothing. */
+const char *contests_alarm(const GPtrArray *contests)
+{
+    guint cases = 0, noisy = 0, delayed = 0, uneven = 0;
+    for (guint i = 0; i < contests->len; i++) {
+        g_autoptr(GPtrArray) ranking = contest_ranking(contests->pdata[i]);
+        bool disturbed = false;
+        for (guint k = 0; k < ranking->len; k++, cases++) {
+            disturbed |= timing_disturbed(ranking->pdata[0], ranking->pdata[k]);
+            delayed += timing_lost_share(ranking->pdata[k]) > 0;
+            noisy += timing_spread(ranking->pdata[k]) > ALARMING_SPREAD;
+        }
+        uneven += disturbed;
+    }
+    if (uneven)
+        return phrase("other programs slowing some kernels more than others in %u of %s", uneven,
+                      text_plural(contests->len, "comparison"));
+    if (4 * MAX(delayed, noisy) < MAX(cases, 1))
+        return "";
+    return phrase("%s in %u of %s",
+                  delayed > noisy ? "much of the time spent waiting for a CPU"
+                                  : phrase("a spread over %s", text_percent(ALARMING_SPREAD)),
+                  MAX(delayed, noisy), text_plural(cases, "case"));
 }
 
 GPtrArray *contests_kernels(const GPtrArray *contests)

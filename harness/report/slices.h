@@ -66,6 +66,9 @@ guint ranking_place(const GPtrArray *ranking, const struct result_case *result);
 /* Whether its first case beats every other. */
 bool ranking_has_winner(const GPtrArray *ranking);
 
+/* What makes their times too noisy to rely on, as "a spread over 20% in 3 of 9 cases"; or "". */
+const char *contests_alarm(const GPtrArray *contests);
+
 /* The names of the kernels that ran in any of the contests, in the kernels' order. */
 GPtrArray *contests_kernels(const GPtrArray *contests);
 

@@ -52,6 +52,12 @@ static double share_on_cpu(const struct result_case *result)
     return quantile(times, result->repetition_count, 0.5) * result->drift / result->ns_per_vertex;
 }
 
+double timing_lost_share(const struct result_case *result)
+{
+    double share = share_on_cpu(result);
+    return share * MOST_CLOCK_DISAGREEMENT < 1 ? 1 - share : 0;
+}
+
 bool timing_disturbed(const struct result_case *a, const struct result_case *b)
 {
     return fabs(log(share_on_cpu(a) / share_on_cpu(b))) > log(MOST_CLOCK_DISAGREEMENT);

@@ -16,6 +16,9 @@
 /* How many times as fast as `baseline`, per vertex. */
 double timing_speedup(const struct result_case *result, const struct result_case *baseline);
 
+/* The share of its time for which it had no CPU, if that is enough to spoil the time; or else 0. */
+double timing_lost_share(const struct result_case *result);
+
 /* Whether one of them lost so much more time to other programs that their ratio means nothing. */
 bool timing_disturbed(const struct result_case *a, const struct result_case *b);
 

@@ -34,10 +34,16 @@ answer() {
 @test "a kernel that only escaped preemption wins nothing" {
     run -0 answer '{"naive": [48, 8], "aos": [7.4, 7.4], "padded": [48, 8]}'
     contains "$output" "No winner"
-    contains "$output" "Trust: low. Other programs disturbed 1 case of 3."
+    contains "$output" "Trust: low. The run had other programs slowing some kernels more than others"
     [[ $(grep '= aos ' <<<"$output") == *" disturbed" && $output != *"6.49x"* ]]
     run -0 answer '{"naive": [48, 8], "aos": [2, 2], "padded": [48, 8]}'
     [[ ${lines[0]} == "Fastest on tube of 1k vertices: aos, at 2.01 ns/vertex." ]]
+}
+
+@test "times that other programs inflated alike are ranked, but not trusted" {
+    run -0 answer '{"naive": [24, 8], "aos": [12, 4], "padded": [6, 2]}'
+    contains "${lines[0]}" "4.00x as fast as naive"
+    contains "$output" "Trust: low. The run had much of the time spent waiting for a CPU in 3 of 3"
 }
 
 @test "a large sweep fits one screen, with each decline once" {

@@ -16,9 +16,8 @@
 #define FEWEST_OTHERS 3
 #define MOST_DECLINES 4
 
-/* Of the middle case. Past these, ties hide differences that a user would care about. */
+/* Of the middle case. Past this, ties hide differences that a user would care about. */
 #define GOOD_SPREAD 0.05
-#define FAIR_SPREAD 0.20
 
 /* The kernels that none is shown to beat. */
 static GPtrArray *winners_of(const GPtrArray *ranking)
@@ -54,24 +53,24 @@ static void print_winner(const GPtrArray *contests, const struct table_style *st
 
 static void print_trust(const struct results *results, const GPtrArray *contests)
 {
-    guint disturbed = 0, count = 0;
+    guint count = 0;
     size_t repetitions = SIZE_MAX;
     g_autofree double *spreads = g_new(double, results->cases->len);
     for (guint c = 0; c < contests->len; c++) {
         const GPtrArray *contest = contests->pdata[c];
         for (guint i = 0; i < contest->len; i++) {
-            disturbed += timing_disturbed(contest->pdata[i], contest->pdata[0]);
             repetitions = MIN(repetitions, case_at(contest, i)->repetition_count);
             spreads[count++] = fmax(timing_spread(contest->pdata[i]), 0);
         }
     }
     double spread = quantile(spreads, count, 0.5);
     const cJSON *warnings = results_info(results, "noise.warnings"), *warning;
-    bool low = disturbed || repetitions < FEWEST_REPETITIONS || spread > FAIR_SPREAD;
+    const char *alarm = contests_alarm(contests);
+    bool low = *alarm || repetitions < FEWEST_REPETITIONS;
     bool good = spread <= GOOD_SPREAD && !cJSON_GetArraySize(warnings);
     printf("Trust: %s.", low ? "low" : good ? "good" : "fair");
-    if (disturbed)
-        printf(" Other programs disturbed %s of %u.", text_plural(disturbed, "case"), count);
+    if (*alarm)
+        printf(" The run had %s.", alarm);
     if (repetitions < FEWEST_REPETITIONS)
         printf(" Under %d repetitions, a gap of less than %gx is a tie.", FEWEST_REPETITIONS,
                UNTESTED_GAP);

@@ -94,6 +94,16 @@ static void noise_is_no_difference(G_GNUC_UNUSED void **state)
     assert_false(says(&explanation, "as long as"));
 }
 
+static void time_that_went_to_other_programs_is_named(G_GNUC_UNUSED void **state)
+{
+    g_auto(Explanation) explanation = {0};
+    add_case(&explanation, "a", 8, 0.01, 10);
+    assert_false(says(&explanation, "no CPU"));
+    for (size_t i = 0; i < REPETITIONS; i++)
+        explanation.cases->result->repetitions[i].cpu_ns = 2;
+    assert_true(says(&explanation, "a had no CPU for 75% of its time"));
+}
+
 static void the_loop_is_judged_by_its_instructions(G_GNUC_UNUSED void **state)
 {
     g_auto(Explanation) explanation = {0};
@@ -132,6 +142,7 @@ int main(void)
         cmocka_unit_test(the_slower_kernel_is_named_whichever_comes_first),
         cmocka_unit_test(instructions_are_blamed_only_where_they_differ),
         cmocka_unit_test(noise_is_no_difference),
+        cmocka_unit_test(time_that_went_to_other_programs_is_named),
         cmocka_unit_test(the_loop_is_judged_by_its_instructions),
         cmocka_unit_test(lanes_are_read_from_either_architecture),
     };
