@@ -84,11 +84,12 @@ void budget_print(const struct budget *budget, FILE *stream)
             single_title(&budget->keys), text_visible(budget->keys.group), trial->vertices,
             text_bytes((double)question->traffic));
     print_histogram(question, trial, stream);
-    fprintf(stream, "\n%zu frames of %s: least %s, median %s, %sp%g %s, most %s.\n", trial->frames,
+    const char *tail = phrase("p%g %s, ", question->percentile, milliseconds(trial->at_percentile));
+    fprintf(stream, "\n%zu frames of %s: least %s, median %s, %s%smost %s.\n", trial->frames,
             text_plural(trial->instances, "character"), milliseconds(trial->least),
             milliseconds(trial->median),
             question->percentile > 90 ? phrase("p90 %s, ", milliseconds(trial->p90)) : "",
-            question->percentile, milliseconds(trial->at_percentile), milliseconds(trial->most));
+            question->percentile > 50 ? tail : "", milliseconds(trial->most));
     print_cause(budget, stream);
 }
 

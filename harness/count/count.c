@@ -72,7 +72,7 @@ static bool count_with(const char *program, const struct plan *plan, const struc
     if (!(request = counted_request(plan, group, kernel, reason)) ||
         !(profile = scratch_path("callgrind.out", reason)) ||
         !run_callgrind(program, request, profile, reason) ||
-        !counted_answer(request, &vertices, &counts->choice, reason) ||
+        !counted_answer(request, &vertices, reason) ||
         !(counts->places = callgrind_read(profile, totals, reason)))
         return false;
     for (int event = 0; event < EVENT_COUNT; event++)
@@ -133,7 +133,6 @@ bool count_kernel(const struct plan *plan, const struct group *group,
 void counts_clear(struct counts *counts)
 {
     g_clear_pointer(&counts->places, g_array_unref);
-    counts->choice = g_intern_static_string("");
     for (int event = 0; event < EVENT_COUNT; event++)
         counts->per_vertex[event] = NAN;
 }

@@ -8,9 +8,6 @@
 
 struct counts {
     double per_vertex[EVENT_COUNT]; /* NaN if counting failed */
-    /* What bind chose, interned. Valgrind hides AVX-512, so a kernel may choose other code than it
-     * does when timed. */
-    const char *choice;
     GArray *places; /* of struct executed, with `times` per vertex; NULL if counting failed */
 };
 

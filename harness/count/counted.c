@@ -108,10 +108,7 @@ static bool run_frames(const char *path, struct error *error)
     for (size_t frame = 0; frame < frames; frame++)
         case_rehearse(bound, 2 + frame, 1);
 
-    g_autoptr(cJSON) answer = cJSON_CreateObject();
-    cJSON_AddNumberToObject(answer, "vertices", (double)(vertices * frames));
-    cJSON_AddStringToObject(answer, "choice", result->choice);
-    g_autofree char *text = cJSON_PrintUnformatted(answer);
+    g_autofree char *text = g_strdup_printf("%zu", vertices * frames);
     return g_file_set_contents(path, text, -1, NULL) || FAIL(error, "cannot write %s", path);
 }
 
@@ -125,14 +122,10 @@ int counted_main(const char *request)
     return EXIT_FAILURE;
 }
 
-bool counted_answer(const char *request, double *vertices, const char **choice, struct error *error)
+bool counted_answer(const char *request, double *vertices, struct error *error)
 {
     g_autofree char *text = NULL;
     g_file_get_contents(request, &text, NULL, NULL);
-    g_autoptr(cJSON) answer = cJSON_Parse(text);
-    *vertices = member_number(answer, "vertices");
-    if (!(*vertices > 0))
-        return FAIL(error, "the kernel did not finish under Valgrind");
-    *choice = member_text(answer, "choice");
-    return true;
+    *vertices = text ? g_ascii_strtod(text, NULL) : 0;
+    return *vertices > 0 || FAIL(error, "the kernel did not finish under Valgrind");
 }

@@ -14,8 +14,7 @@ const char *counted_request(const struct plan *plan, const struct group *group,
 /* For main(), given COUNTED_ARGUMENT and that path. It replaces the request by its answer. */
 int counted_main(const char *request);
 
-/* How many vertices were skinned while Valgrind counted, and what bind chose. */
-bool counted_answer(const char *request, double *vertices, const char **choice,
-                    struct error *error);
+/* How many vertices were skinned while Valgrind counted. */
+bool counted_answer(const char *request, double *vertices, struct error *error);
 
 #endif

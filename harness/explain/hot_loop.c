@@ -158,12 +158,11 @@ bool hot_loop_find(const GArray *hits, const GArray *executed, struct hot_loop *
     struct span cluster = hottest_cluster(hits);
     if (!cluster.end)
         return FAIL(reason, "no sample fell in code that a file holds");
-    loop->object = hit_at(hits, cluster.begin)->object;
     g_autoptr(GArray) code =
         read_around(hit_at(hits, cluster.begin), hit_at(hits, cluster.end - 1), reason);
     if (!code)
         return false;
-    add_figures(code, loop->object, hits, executed);
+    add_figures(code, hit_at(hits, cluster.begin)->object, hits, executed);
     struct span function = hottest_function(code), shown = choose_loop(code, function);
     if (!function.end)
         return FAIL(reason, "objdump shows no code where the samples fell");

@@ -6,7 +6,6 @@
 #include "harness/explain/sampler.h"
 
 struct hot_loop {
-    const char *object;
     GArray *instructions; /* of struct instruction, with their shares */
     double share;
     /* A loop inside it that has most of its time and holds no other, or else all of it. Empty where

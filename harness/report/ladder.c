@@ -34,15 +34,18 @@ static void draw(struct document *document, const struct mean *ladder, bool line
 {
     const struct result_case *peer = contest_find(ladder->cases, "ogre");
     const struct result_case *base = peer ? peer : ladder->cases->pdata[0];
-    struct plot *plot = plot_create(
-        PLOT_BARS, linear ? "The ladder: what each step gains" : "Dual-quaternion kernels",
-        ladder->about);
+    bool steps = false;
+    for (guint i = 0; linear && i < ladder->cases->len; i++)
+        steps |= step_before(ladder->cases, i) != NULL;
+    const char *title = linear ? "Each kernel's speed" : "Dual-quaternion kernels";
+    struct plot *plot =
+        plot_create(PLOT_BARS, steps ? "The ladder: what each step gains" : title, ladder->about);
     plot->value.label = "million vertices a second (more is faster)";
     plot->footnote = ERROR_BARS " * Not shown to differ.";
     plot->note_headings[0] = "ns/vertex";
     plot->note_headings[1] =
         strlen(base->keys.kernel) <= 6 ? phrase("vs %s", base->keys.kernel) : "speed-up";
-    plot->note_headings[2] = linear ? "step" : NULL;
+    plot->note_headings[2] = steps ? "step" : NULL;
     for (guint i = 0; i < ladder->cases->len; i++) {
         const struct result_case *result = ladder->cases->pdata[i];
         plot_kernel(plot, result->keys.kernel, case_label(result), result->separate_pass);

@@ -81,8 +81,8 @@ static bool find_commit(const struct history *history, const char *start, int *i
         }
     }
     return matches == 1 ||
-           FAIL(error, "--commit takes the hash of one commit of a history, and '%s' starts %zu",
-                start, matches);
+           FAIL(error, "--commit takes a hash, and %s of the history's commits starts with '%s'",
+                matches ? "more than one" : "none", start);
 }
 
 static void add_github(cJSON *out, const cJSON *row, const char *unit)
