@@ -4,9 +4,8 @@
  * the lengths of its bones. */
 #include "datasets/clips/conversion.h"
 
-#include "support/quantile.h"
-
 #include <glib.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Lengths that differ by less than this share are the same but for an exporter's rounding. */
@@ -15,6 +14,8 @@
 #define COSINE_60 0.5f
 /* Of half a degree: two rotations whose product is larger are within one degree. */
 #define SAME_ROTATION_DOT 0.99996f
+/* Of the mean cosine between two rest poses' bones. A person who turns round changes it by 1. */
+#define CLEARLY_BETTER 0.1f
 
 /* A node at rest. */
 struct rest {
@@ -22,6 +23,7 @@ struct rest {
     versors above, turn;    /* the global rotation of its parent, and its own */
     float size_above, size; /* likewise their scales */
     bool slides;            /* whether a clip gives it another translation */
+    vec3s start;            /* if so, its first key in such a clip */
 };
 
 struct skeletons {
@@ -73,7 +75,10 @@ static void note_sliding(const struct channel *channel, struct rest *rests)
 {
     struct rest *rest = &rests[channel->node];
     size_t cubic = channel->interpolation == INTERPOLATION_CUBIC;
-    for (size_t key = 0; channel->path == CHANNEL_TRANSLATION && key < channel->key_count; key++)
+    if (channel->path != CHANNEL_TRANSLATION || rest->slides)
+        return;
+    rest->start = vector_of(channel->values + 3 * cubic);
+    for (size_t key = 0; key < channel->key_count; key++)
         rest->slides |= !same_place(vector_of(rest->local.translation),
                                     vector_of(channel->values + 3 * (cubic ? 3 * key + 1 : key)));
 }
@@ -160,20 +165,38 @@ static bool have_same_axes(const struct skeletons *both)
     return 4 * apart <= bones;
 }
 
-/* What the file's lengths inside the skeleton are multiplied by. Files often misstate their unit,
- * so `stated` counts only where there is no bone to measure. */
+struct measure {
+    float ratio, length;
+};
+
+static int by_ratio(const void *left, const void *right)
+{
+    float a = ((const struct measure *)left)->ratio, b = ((const struct measure *)right)->ratio;
+    return (a > b) - (a < b);
+}
+
+/* What the file's lengths inside the skeleton are multiplied by: the median ratio, with each bone
+ * counted by its length, since most bones are fingers. A joint that travels may rest anywhere, and
+ * files often misstate their unit, so those count only where there is nothing else to measure. */
 static float find_unit(const struct skeletons *both, float stated)
 {
-    g_autofree double *ratios = g_new(double, both->count);
-    size_t count = 0;
-    for (size_t node = 0; node < both->count; node++)
-        if (has_bone(both, node))
-            ratios[count++] =
-                glms_vec3_norm(bone(&both->ours[node])) / glms_vec3_norm(bone(their(both, node)));
+    g_autofree struct measure *bones = g_new(struct measure, both->count);
+    size_t count = 0, middle = 0;
+    double left = 0;
+    for (size_t node = 0; node < both->count; node++) {
+        if (!has_bone(both, node))
+            continue;
+        float length = glms_vec3_norm(bone(&both->ours[node]));
+        bones[count] = (struct measure){length / glms_vec3_norm(bone(their(both, node))),
+                                        both->travels[node] ? 0 : length};
+        left += bones[count++].length / 2;
+    }
     if (!count)
         return stated;
-    float measured = (float)quantile(ratios, count, 0.5);
-    return fabsf(measured - 1) < SAME_LENGTH ? 1 : measured;
+    qsort(bones, count, sizeof *bones, by_ratio);
+    while (middle + 1 < count && left > bones[middle].length)
+        left -= bones[middle++].length;
+    return fabsf(bones[middle].ratio - 1) < SAME_LENGTH ? 1 : bones[middle].ratio;
 }
 
 /* A file of clips may rest in any frame of one, so only bones that never slide can tell. */
@@ -204,6 +227,27 @@ static float agreement(const struct skeletons *both, versors world)
     return sum / total;
 }
 
+/* Laying bones along those of a character that faces another way would cross its limbs. So `world`
+ * gives way to a turn by right angles that fits clearly better. The quaternions of those turns have
+ * one, two or four equal parts. */
+static versors face_alike(const struct skeletons *both, versors world)
+{
+    float best = agreement(both, world) + CLEARLY_BETTER;
+    for (int code = 0; code < 3 * 3 * 3 * 3; code++) {
+        versors turn;
+        for (int k = 0, digits = code; k < 4; k++, digits /= 3)
+            turn.raw[k] = (float)(digits % 3 - 1);
+        int parts = (int)glms_quat_dot(turn, turn);
+        turn = glms_quat_normalize(turn);
+        float fit = agreement(both, turn);
+        if (parts % 3 && fit > best) {
+            best = fit;
+            world = turn;
+        }
+    }
+    return world;
+}
+
 /* The turn from the file's world to the rig's. The skeletons may hang alike from whatever is above
  * them, or stand alike in the world, and either way one may have Z up and the other Y. A file of
  * clips may rest in any frame of one, even lying down, so with the same axes that needs an exact
@@ -226,7 +270,7 @@ static versors find_world(const struct skeletons *both)
             (i == 1 || !both->same_axes || fit > SAME_ROTATION_DOT))
             best = i;
     }
-    return candidates[best];
+    return both->same_axes ? candidates[best] : face_alike(both, candidates[best]);
 }
 
 /* For each node, the turn that lays its one bone along the file's. A node with several bones or
@@ -257,6 +301,13 @@ static versors without_rounding(versors turn)
                                                        : glms_quat_normalize(turn);
 }
 
+/* The way from a translation of the file's, once converted, to the rig's rest. */
+static vec3s shortfall(const struct rest *ours, vec3s place, const struct conversion *conversion)
+{
+    return glms_vec3_sub(bone(ours), glms_vec3_scale(glms_quat_rotatev(conversion->before, place),
+                                                     conversion->unit));
+}
+
 static void set_lengths(const struct skeletons *both, size_t node, float unit,
                         struct conversion *conversion)
 {
@@ -265,12 +316,16 @@ static void set_lengths(const struct skeletons *both, size_t node, float unit,
     float in_world = unit * both->ours[both->top].size / their(both, both->top)->size;
     conversion->unit = inner ? unit : in_world * theirs->size_above / ours->size_above;
     conversion->growth = inner && both->same_axes ? 1 : own_size(ours) / own_size(theirs);
+    vec3s offset = shortfall(ours, bone(theirs), conversion);
+    /* A file that was saved at the end of a walk rests far off, but starts where the rig stands. */
+    if (both->travels[node] && theirs->slides &&
+        4 * glms_vec3_norm(shortfall(ours, theirs->start, conversion)) < glms_vec3_norm(offset) &&
+        glms_vec3_norm(offset) > glms_vec3_norm(bone(ours)) / 2)
+        return;
     /* Here the file's rest position is not the rig's, so keys give only the way from it. */
     if (!both->same_axes || (inner && !same_parent(both, node)) ||
         (!both->same_build && !both->travels[node]))
-        conversion->offset = glms_vec3_sub(
-            bone(ours),
-            glms_vec3_scale(glms_quat_rotatev(conversion->before, bone(theirs)), conversion->unit));
+        conversion->offset = offset;
 }
 
 static struct conversion *convert_all(const struct skeletons *both, float unit)

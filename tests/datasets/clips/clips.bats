@@ -104,6 +104,13 @@ setup() {
         .nodes[3].rotation = [0, 0, -$r, $r] | .clips[0].channels[2].values = [0, 1, 0]'
     poses "$waved" hero --clips file --time 1
     poses '0 1 1, 1.707 2.707 1, 2.414 3.414 1, 2.414 3.414 2.5' hero --clips file --time 0.5
+    # It faces the other way, turned at the hips.
+    cp -r file about
+    jq '.nodes[1].rotation = [0, 1, 0, 0] | .clips[0].channels[0].values[5] = -2' file/rig.json >about/rig.json
+    poses "$waved" hero --clips about --time 1
+    # It was saved at the last frame, when the hips had walked off.
+    jq '.nodes[1].translation = [0, 1, 2]' file/rig.json >rig.json && mv rig.json file
+    poses "$waved" hero --clips file --time 1
 }
 
 @test "one joint with other axes among many alike does not turn the character over" {
@@ -120,6 +127,13 @@ setup() {
     poses "$waved" hero --clips longer --time 1
     variant sliding '.clips[0].channels[2].values = [3, 0, 0]'
     poses '0 1 2, 1 3 2, 1 6 2, 1 6 3.5' hero --clips sliding --time 1
+}
+
+@test "many short fingers of another size do not change how far the hips move" {
+    local fingers='.nodes += [range(8) | {parent: 4, name: "finger\(.)", translation: [0.1, 0, 0]}]'
+    variant hand "$fingers"
+    variant file "$fingers | .nodes[5:][].translation[0] = 0.2"
+    poses "$waved" hand --clips file --time 1
 }
 
 @test "morphs that share a name each get their keys" {
