@@ -1,6 +1,8 @@
 /* Follows "Curve Interpolation" in chapter 4 of the COLLADA 1.4.1 specification. */
 #include "datasets/formats/collada/collada_curve.h"
 
+#include "datasets/formats/scene/bake.h"
+
 #include "support/json_values.h"
 
 #include <math.h>
@@ -82,12 +84,6 @@ bool collada_curve_is_straight(const struct collada_curve *curve, size_t key)
     return kind_of(curve, key) == LINEAR;
 }
 
-static double bezier(double a, double b, double c, double d, double s)
-{
-    double r = 1 - s;
-    return r * r * (r * a + 3 * s * b) + s * s * (3 * r * c + s * d);
-}
-
 /* The control point beside `key`, on the side of the other key: its time as a share of the stretch,
  * and its value. A tangent is a time and a value or, in older files, a value alone. */
 static void control_point(const struct collada_curve *curve, size_t start, bool at_end,
@@ -120,12 +116,9 @@ double collada_curve_value(const struct collada_curve *curve, size_t key, double
     double from = values[0], to = values[curve->values.stride];
     if (collada_curve_is_straight(curve, key))
         return from + share * (to - from);
-    double leaving[2], arriving[2], low = 0, high = 1;
+    double leaving[2], arriving[2];
     control_point(curve, key, false, component, leaving);
     control_point(curve, key, true, component, arriving);
-    for (int halving = 0; halving < 40; halving++) {
-        double middle = (low + high) / 2;
-        *(bezier(0, leaving[0], arriving[0], 1, middle) < share ? &low : &high) = middle;
-    }
-    return bezier(from, leaving[1], arriving[1], to, low);
+    return bezier(from, leaving[1], arriving[1], to,
+                  bezier_parameter(share, leaving[0], arriving[0]));
 }

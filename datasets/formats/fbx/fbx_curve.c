@@ -1,23 +1,8 @@
 #include "datasets/formats/fbx/fbx_curve.h"
 
+#include "datasets/formats/scene/bake.h"
+
 #include <math.h>
-
-static double bezier(double a, double b, double c, double d, double t)
-{
-    double u = 1 - t;
-    return u * u * (u * a + 3 * t * b) + t * t * (3 * u * c + t * d);
-}
-
-/* With weighted handles, time too is a Bezier curve of the parameter, and never decreases. */
-static double parameter_at(double share, double first, double second)
-{
-    double low = 0, high = 1;
-    for (int i = 0; i < 40; i++) {
-        double middle = (low + high) / 2;
-        *(bezier(0, first, second, 1, middle) < share ? &low : &high) = middle;
-    }
-    return (low + high) / 2;
-}
 
 /* The last key at or before a time that is not before the first. */
 static const struct fbx_key *find_key(struct fbx_curve *curve, double time)
@@ -46,7 +31,7 @@ static double value_within(struct fbx_curve *curve, double time)
         return key->value + t * ((double)next->value - key->value);
     double leaving = key->weights[FBX_AFTER], arriving = next->weights[FBX_BEFORE];
     if (leaving != 1.0f / 3 || arriving != 1.0f / 3)
-        t = parameter_at(t, leaving, 1 - arriving);
+        t = bezier_parameter(t, leaving, 1 - arriving);
     return bezier(key->value, key->value + leaving * span * key->slopes[FBX_AFTER],
                   next->value - arriving * span * next->slopes[FBX_BEFORE], next->value, t);
 }

@@ -44,17 +44,11 @@ static bool find_slots(const struct glb_export *export, struct skin *skin, size_
     return true;
 }
 
-static bool same_weights(const struct rig *a, const struct rig *b, const struct model_mesh *mesh)
+static bool keeps_weights(const struct rig *a, const struct rig *b, const struct model_mesh *mesh)
 {
-    for (size_t v = mesh->first_vertex; v < mesh->first_vertex + mesh->vertex_count; v++) {
-        size_t i = a->influence_offsets[v], j = b->influence_offsets[v];
-        size_t count = a->influence_offsets[v + 1] - i;
-        if (count != b->influence_offsets[v + 1] - j ||
-            memcmp(a->influence_joints + i, b->influence_joints + j, count * sizeof(uint16_t)) !=
-                0 ||
-            !same_floats(a->influence_weights + i, b->influence_weights + j, count))
+    for (size_t v = mesh->first_vertex; v < mesh->first_vertex + mesh->vertex_count; v++)
+        if (!same_weights(a, v, b, v))
             return false;
-    }
     return true;
 }
 
@@ -87,7 +81,7 @@ static bool mend_weights(struct glb_export *export, struct skin *skin, struct er
     for (size_t i = 0; i < source->notes.mesh_count; i++) {
         const struct model_mesh *mesh = &source->notes.meshes[i];
         struct gltf_origin origin = gltf_origin_of(export->held, i);
-        if (origin.skin == skin->number && !same_weights(&source->rig, &export->rig, mesh) &&
+        if (origin.skin == skin->number && !keeps_weights(&source->rig, &export->rig, mesh) &&
             !write_weights(export, skin, origin, mesh, error))
             return error_prefix(error, "mesh '%s'", mesh->name);
     }

@@ -184,3 +184,19 @@ bool bake_channel(const struct bake_source *source, struct channel *channel)
     channel->values = g_memdup2(numbers, channel_value_count(channel) * sizeof(float));
     return true;
 }
+
+double bezier(double a, double b, double c, double d, double t)
+{
+    double u = 1 - t;
+    return u * u * (u * a + 3 * t * b) + t * t * (3 * u * c + t * d);
+}
+
+double bezier_parameter(double share, double first, double second)
+{
+    double low = 0, high = 1;
+    for (int i = 0; i < 40; i++) {
+        double middle = (low + high) / 2;
+        *(bezier(0, first, second, 1, middle) < share ? &low : &high) = middle;
+    }
+    return (low + high) / 2;
+}

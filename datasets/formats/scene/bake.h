@@ -22,4 +22,9 @@ struct bake_source {
  * they would be more than `most_keys` it gets none, and the result is false. */
 bool bake_channel(const struct bake_source *source, struct channel *channel);
 
+double bezier(double a, double b, double c, double d, double t);
+/* With weighted handles, time too is a Bezier curve: from 0 to 1, by `first` and `second`, and
+ * never decreasing. This is the parameter at which it reaches `share`. */
+double bezier_parameter(double share, double first, double second);
+
 #endif

@@ -24,6 +24,16 @@ bool same_floats(const float *a, const float *b, size_t count)
     return true;
 }
 
+bool same_weights(const struct rig *a, size_t in_a, const struct rig *b, size_t in_b)
+{
+    size_t i = a->influence_offsets[in_a], j = b->influence_offsets[in_b];
+    size_t count = a->influence_offsets[in_a + 1] - i;
+    return count == b->influence_offsets[in_b + 1] - j &&
+           memcmp(a->influence_joints + i, b->influence_joints + j, count * sizeof(uint16_t)) ==
+               0 &&
+           same_floats(a->influence_weights + i, b->influence_weights + j, count);
+}
+
 void part_clear(void *data)
 {
     struct part *part = data;

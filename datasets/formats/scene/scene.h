@@ -89,5 +89,7 @@ bool scene_join_morphs(struct scene *scene, struct rig *rig, struct error *error
 
 bool all_finite(const float *values, size_t count);
 bool same_floats(const float *a, const float *b, size_t count);
+/* Whether a vertex of one rig has the influences of a vertex of another, in the same order. */
+bool same_weights(const struct rig *a, size_t in_a, const struct rig *b, size_t in_b);
 
 #endif
