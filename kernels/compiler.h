@@ -2,7 +2,7 @@
 #ifndef SKINLAB_COMPILER_H
 #define SKINLAB_COMPILER_H
 
-#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#if (defined(__x86_64__) || defined(_M_X64)) && !defined(_M_ARM64EC)
 #define TARGET_X86_64
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define TARGET_ARM64

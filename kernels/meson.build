@@ -1,9 +1,10 @@
 # A game's debug build still has to skin in real time, and its -ffast-math would remove the checks
-# for NaN.
+# for NaN. Its choice of warnings, with -Werror, must not stop the build: Clang even warns of
+# overriding -ffast-math.
 kernel_level = get_option('optimization')
 kernel_flags = []
 if not is_main_project
-  kernel_flags += ['-fno-fast-math', '-ffp-contract=off', '-fno-math-errno']
+  kernel_flags += ['-fno-fast-math', '-ffp-contract=off', '-fno-math-errno', '-w']
   if get_option('optimize') and kernel_level in ['0', 'g']
     kernel_level = '3'
   endif

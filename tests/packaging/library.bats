@@ -2,6 +2,9 @@
 load ../helpers
 load manual
 
+# The library compares floats, which this warns of.
+GAME_FLAGS='-ffast-math -Wfloat-equal -Werror'
+
 setup_file() {
     need_program cmake git
     publish_sources
@@ -46,9 +49,9 @@ finds_package() {
     is_bent_bar printed
 }
 
-@test "CMake's FetchContent gives optimised kernels in a debug build with -ffast-math" {
+@test "CMake's FetchContent gives optimised kernels in a debug build with a game's flags" {
     write_cmake_project
-    CFLAGS=-ffast-math follow library 'With CMake' 2
+    CFLAGS=$GAME_FLAGS follow library 'With CMake' 2
     is_bent_bar printed
     kernels_ignore_the_parents_flags
     cmake --install build
@@ -89,7 +92,7 @@ finds_package() {
     cp "$SOURCE_DIR/examples/skin.c" .
     snippet library 'With meson' 1 >subprojects/skinlab.wrap
     snippet library 'With meson' 2 >meson.build
-    CFLAGS=-ffast-math PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$PWD follow library 'With meson' 3
+    CFLAGS=$GAME_FLAGS PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$PWD follow library 'With meson' 3
     is_bent_bar printed
     kernels_ignore_the_parents_flags
 }
