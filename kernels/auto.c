@@ -37,12 +37,16 @@ static skinlab_status bind_best(enum block_style style, const skinlab_kernel *sc
 static skinlab_status bind_linear(const skinlab_mesh *mesh, const skinlab_options *options,
                                   skinlab_bound **bound, skinlab_message *message)
 {
+    if (lacks_fields(mesh, options))
+        return skinlab_bind(&skinlab_auto_kernel, mesh, options, bound, message);
     return bind_best(BLOCKS_TUNED, &skinlab_padded_kernel, mesh, options, bound, message);
 }
 
 static skinlab_status bind_quaternions(const skinlab_mesh *mesh, const skinlab_options *options,
                                        skinlab_bound **bound, skinlab_message *message)
 {
+    if (lacks_fields(mesh, options))
+        return skinlab_bind(&skinlab_dq_auto_kernel, mesh, options, bound, message);
     return bind_best(BLOCKS_QUATERNIONS, &skinlab_dq_kernel, mesh, options, bound, message);
 }
 

@@ -66,6 +66,13 @@ PRINTF_LIKE(3, 4)
 skinlab_status skinlab_refuse(skinlab_status status, skinlab_message *message, const char *format,
                               ...);
 
+/* A program with its own, earlier libskinlab may load this one as a plugin. A bind that reads
+ * appended fields then goes through this library's skinlab_bind, which fills them in. */
+INLINE bool lacks_fields(const skinlab_mesh *mesh, const skinlab_options *options)
+{
+    return mesh->size < sizeof *mesh || options->size < sizeof *options;
+}
+
 INLINE size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;

@@ -166,6 +166,10 @@ static const char *first_missing_capability(uint32_t has, const skinlab_mesh *me
 static skinlab_status check_kernel(const skinlab_kernel *kernel, const skinlab_mesh *mesh,
                                    const skinlab_options *options, skinlab_message *message)
 {
+    if (kernel->capabilities & SKINLAB_CAN_MORPH &&
+        (kernel->size < offsetof(skinlab_kernel, morph) + sizeof kernel->morph || !kernel->morph))
+        return skinlab_refuse(SKINLAB_INVALID, message,
+                              "the kernel sets SKINLAB_CAN_MORPH, but has no `morph`");
     uint32_t absent = kernel->cpu_features & ~skinlab_cpu_features(SKINLAB_ISA_NATIVE);
     if (absent)
         return skinlab_refuse(SKINLAB_DECLINED, message, "needs %s, which this CPU lacks",

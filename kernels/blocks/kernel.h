@@ -38,6 +38,8 @@
     static skinlab_status bind(const skinlab_mesh *mesh, const skinlab_options *options,           \
                                skinlab_bound **bound, skinlab_message *message)                    \
     {                                                                                              \
+        if (lacks_fields(mesh, options))                                                           \
+            return skinlab_bind(&skinlab_##id##_kernel, mesh, options, bound, message);            \
         return skinlab_blocks_bind(&skinlab_##id##_isa, BLOCKS_PLAIN, mesh, options, bound,        \
                                    message);                                                       \
     }                                                                                              \

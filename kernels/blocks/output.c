@@ -30,9 +30,10 @@ void skinlab_describe_output(struct format format, const skinlab_output *given, 
     const size_t sizes[FIELDS] = {XYZ_BYTES, format.attributes > NORMAL ? direction : 0,
                                   format.attributes > TANGENT ? direction : 0,
                                   format.uv_words * WORD_BYTES};
-    char *const firsts[FIELDS] = {given->positions, given->normals, given->tangents, given->uvs};
+    char *const firsts[FIELDS] = {given->positions, given->normals, given->tangents,
+                                  format.uv_words ? given->uvs : NULL};
     const size_t strides[FIELDS] = {given->position_stride, given->normal_stride,
-                                    given->tangent_stride, given->uv_stride};
+                                    given->tangent_stride, format.uv_words ? given->uv_stride : 0};
     bool arrays = true, adjacent = true, aligned[FIELDS];
     for (int f = 0; f < FIELDS; whole_size += sizes[f++]) {
         output->at[f] = sizes[f] ? firsts[f] : NULL;

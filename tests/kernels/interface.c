@@ -172,6 +172,72 @@ static void a_bad_mesh_is_refused_with_its_place(void **state)
     rig_free(&rig);
 }
 
+static void a_bad_morph_target_or_format_is_refused(void **state)
+{
+    (void)state;
+    struct rig rig = make_mesh(small);
+    skinlab_mesh mesh = rig_mesh(&rig);
+    uint32_t offsets[] = {0, 1, 3}, vertices[] = {0, 1099, 7};
+    float deltas[3][9] = {{0}};
+    mesh.morph_count = 2;
+    mesh.morph_offsets = offsets;
+    mesh.morph_vertices = vertices;
+    mesh.morph_positions = deltas[0];
+    mesh.morph_normals = deltas[1];
+    mesh.morph_tangents = deltas[2];
+    mesh.uvs = rig.positions;
+    skinlab_options options = {
+        .size = sizeof options, .outputs = SKINLAB_OUTPUTS_TANGENTS, .uv_size = 8};
+    EXPECT_INVALID(vertices[2], 1100, "target 1 names vertex 1100");
+    EXPECT_INVALID(offsets[1], 4, "target 1 ends before it begins");
+    EXPECT_INVALID(deltas[0][0], NAN, "target 0 has a delta for vertex 0");
+    EXPECT_INVALID(deltas[2][8], INFINITY, "target 1 has a delta for vertex 7");
+    EXPECT_INVALID(mesh.morph_count, 65536, "65536 morph targets");
+    EXPECT_INVALID(mesh.morph_offsets, NULL, "lacks its morph");
+    EXPECT_INVALID(mesh.morph_vertices, NULL, "lacks its morph");
+    EXPECT_INVALID(mesh.uvs, NULL, "no uvs");
+    EXPECT_INVALID(mesh.uv_stride, 7, "uv stride is 7");
+    EXPECT_INVALID(mesh.tangent_sign_stride, 6, "sign stride is 6");
+    EXPECT_INVALID(options.uv_size, 12, "uv_size is 12");
+    EXPECT_INVALID(options.directions, 3, "enum");
+
+    skinlab_kernel kernel = *skinlab_find_kernel("auto");
+    expect(&kernel, &mesh, &options, SKINLAB_OK, "");
+    kernel.size = offsetof(skinlab_kernel, morph);
+    expect(&kernel, &mesh, &options, SKINLAB_INVALID, "no `morph`");
+    kernel.size = sizeof kernel;
+    kernel.morph = NULL;
+    expect(&kernel, &mesh, &options, SKINLAB_INVALID, "no `morph`");
+    rig_free(&rig);
+}
+
+static void expect_need(uint32_t capability, const skinlab_mesh *mesh, skinlab_options options,
+                        const char *words)
+{
+    skinlab_kernel kernel = *skinlab_find_kernel("auto");
+    kernel.capabilities &= ~capability;
+    options.size = sizeof options;
+    options.outputs = SKINLAB_OUTPUTS_NORMALS;
+    expect(&kernel, mesh, &options, SKINLAB_DECLINED, words);
+}
+
+static void a_kernel_never_gets_a_job_that_it_cannot_do(void **state)
+{
+    (void)state;
+    struct rig rig = make_mesh(small);
+    struct dressing dressing = dress(&rig, 1, 3);
+    const skinlab_mesh *mesh = &dressing.mesh;
+    expect_need(SKINLAB_CAN_MORPH, mesh, (skinlab_options){0}, "morph targets");
+    expect_need(SKINLAB_CAN_BOUNDS, mesh, (skinlab_options){.bounds = 1}, "bounds");
+    expect_need(SKINLAB_CAN_UVS, mesh, (skinlab_options){.uv_size = 4}, "uvs");
+    expect_need(SKINLAB_CAN_SNORM10, mesh,
+                (skinlab_options){.directions = SKINLAB_DIRECTIONS_SNORM10}, "snorm10");
+    expect_need(SKINLAB_CAN_SNORM16, mesh,
+                (skinlab_options){.directions = SKINLAB_DIRECTIONS_SNORM16}, "snorm16");
+    dressing_free(&dressing);
+    rig_free(&rig);
+}
+
 static void what_a_kernel_or_cpu_lacks_is_declined(void **state)
 {
     (void)state;
@@ -209,6 +275,54 @@ static void structs_from_a_newer_header_work_unless_they_use_it(void **state)
     rig_free(&rig);
 }
 
+/* Gives a struct an earlier header's size, and fills the rest with what must not be used. */
+static void cut_short(void *structure, size_t size)
+{
+    memset((char *)structure + size, 0x55, *(size_t *)structure - size);
+    *(size_t *)structure = size;
+}
+
+/* Through this library's calls, or straight to the kernel as an earlier libskinlab passes them. */
+static void check_first_structs(struct subject subject, const struct rig *rig, bool as_plugin)
+{
+    struct trial trial = trial_start(subject, rig, 2, 0, (struct layout){.stride = 12});
+    skinlab_release(trial.bound);
+    struct budget budget = {.calls_left = SIZE_MAX};
+    skinlab_mesh mesh = rig_mesh(rig);
+    mesh.position_stride = mesh.normal_stride = 12;
+    skinlab_options options = trial.options;
+    options.allocator = (skinlab_allocator){budget_allocate, budget_release, &budget};
+    skinlab_output output = trial.output;
+    cut_short(&mesh, offsetof(skinlab_mesh, tangent_signs));
+    cut_short(&options, offsetof(skinlab_options, directions));
+    cut_short(&output, offsetof(skinlab_output, uvs));
+
+    skinlab_message message;
+    assert_int_equal(as_plugin
+                         ? subject.kernel->bind(&mesh, &options, &trial.bound, &message)
+                         : skinlab_bind(subject.kernel, &mesh, &options, &trial.bound, &message),
+                     SKINLAB_OK);
+    if (!trial.bound->kernel)
+        trial.bound->kernel = subject.kernel;
+    skinlab_pose(trial.bound, rig->pose, trial.palette.bytes);
+    skinlab_skin(trial.bound, trial.palette.bytes, 0, 0, &output, 0);
+    (as_plugin ? trial.bound->kernel->skin : skinlab_skin)(trial.bound, trial.palette.bytes, 0,
+                                                           rig->vertex_count, &output, 0);
+    trial_check(&trial, 0, rig->vertex_count);
+    trial_end(&trial);
+}
+
+static void structs_from_the_first_header_work(void **state)
+{
+    (void)state;
+    struct rig rig = make_mesh(small);
+    for (const struct subject *subject = subjects(); subject->kernel; subject++) {
+        check_first_structs(*subject, &rig, false);
+        check_first_structs(*subject, &rig, true);
+    }
+    rig_free(&rig);
+}
+
 /* Programs and plugins that are already built depend on these. Fields may only be appended. */
 static void the_published_layout_stays(void **state)
 {
@@ -220,6 +334,11 @@ static void the_published_layout_stays(void **state)
     assert_int_equal(offsetof(skinlab_output, tangent_stride), 48);
     assert_int_equal(offsetof(skinlab_bound, flops), 64);
     assert_int_equal(offsetof(skinlab_kernel, release), 64);
+    assert_int_equal(offsetof(skinlab_mesh, morph_tangents), 176);
+    assert_int_equal(offsetof(skinlab_options, uv_size), 64);
+    assert_int_equal(offsetof(skinlab_output, box), 72);
+    assert_int_equal(offsetof(skinlab_kernel, morph), 72);
+    assert_int_equal(offsetof(skinlab_order, remap), 24);
     assert_int_equal(sizeof(skinlab_message), 256);
 }
 
@@ -230,8 +349,11 @@ int main(void)
         cmocka_unit_test(prepare_survives_each_failed_allocation_too),
         cmocka_unit_test(a_bound_mesh_keeps_no_pointer_of_the_callers),
         cmocka_unit_test(a_bad_mesh_is_refused_with_its_place),
+        cmocka_unit_test(a_bad_morph_target_or_format_is_refused),
+        cmocka_unit_test(a_kernel_never_gets_a_job_that_it_cannot_do),
         cmocka_unit_test(what_a_kernel_or_cpu_lacks_is_declined),
         cmocka_unit_test(structs_from_a_newer_header_work_unless_they_use_it),
+        cmocka_unit_test(structs_from_the_first_header_work),
         cmocka_unit_test(the_published_layout_stays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
