@@ -153,6 +153,7 @@ static void a_bad_mesh_is_refused_with_its_place(void **state)
     EXPECT_INVALID(rig.influence_weights[influence], -0.5f, "vertex 1099 has a weight of -0.5");
     EXPECT_INVALID(rig.influence_weights[influence], NAN, "vertex 1099 has a weight of");
     EXPECT_INVALID(rig.influence_weights[influence], 2, "weights of vertex 1099 sum to");
+    EXPECT_INVALID(rig.influence_weights[0], rig.influence_weights[0] + 0.0011f, "sum to 1.0011");
     EXPECT_INVALID(rig.influence_weights[0], INFINITY, "weights of vertex 0 sum to");
     EXPECT_INVALID(rig.influence_offsets[8], rig.influence_offsets[7], "vertex 7 has no influence");
     EXPECT_INVALID(rig.influence_offsets[8], UINT32_MAX, "vertex 8 has no influence");

@@ -108,12 +108,48 @@ static void prepared_twins_are_right_in_every_layout(void **state)
     }
 }
 
+/* Signs and uvs have strides of 0, and the deltas follow those of a target that is left out. */
+static void a_mesh_may_have_plain_arrays_and_start_within_them(void **state)
+{
+    (void)state;
+    enum { VERTICES = 1100 };
+    struct rig rig = make_mesh((struct mesh_shape){3, VERTICES, 9, 3, 3, 200, 30, true});
+    struct dressing dressing = dress(&rig, 1, 5), plain = dressing;
+    assert_true(dressing.weights[0] == 0 && dressing.mesh.morph_offsets[1] > 0);
+    assert_non_null(dressing.mesh.tangent_signs);
+    plain.weights++;
+    plain.mesh.morph_offsets++;
+    plain.mesh.morph_count--;
+
+    float signs[VERTICES], uvs[VERTICES];
+    for (size_t v = 0; v < VERTICES; v++) {
+        signs[v] = rig.tangents[4 * v + 3];
+        uvs[v] = ((const float *)dressing.mesh.uvs)[2 * v];
+    }
+    plain.mesh.tangent_signs = signs;
+    plain.mesh.uvs = uvs;
+    plain.mesh.tangent_sign_stride = plain.mesh.uv_stride = 0;
+
+    skinlab_options job = {.outputs = SKINLAB_OUTPUTS_TANGENTS,
+                           .directions = SKINLAB_DIRECTIONS_SNORM10,
+                           .uv_size = 4};
+    struct subject subject = {skinlab_find_kernel("auto"), SKINLAB_ISA_NATIVE};
+    struct trial trial = trial_start_job(subject, &plain, job, (struct layout){0});
+    trial_skin(&trial, 0, VERTICES, 0);
+    trial.mesh = dressing.mesh;
+    trial_check(&trial, 0, VERTICES);
+    trial_end(&trial);
+    dressing_free(&dressing);
+    rig_free(&rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_jobs_match_the_reference),
         cmocka_unit_test(the_24_byte_vertex_is_right_at_every_count_to_70),
         cmocka_unit_test(prepared_twins_are_right_in_every_layout),
+        cmocka_unit_test(a_mesh_may_have_plain_arrays_and_start_within_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
