@@ -142,15 +142,17 @@ struct options options_parse(int argc, char **argv)
     const char *values[FLAG_COUNT] = {[BENCH] = "1", [KERNEL] = "auto"};
     collect_values(argc, argv, values);
     check_outputs(values);
-    /* As in skinlab, `threaded` is `auto` on every CPU. */
+    /* As in skinlab, `threaded` is `auto` on every CPU. With nothing to pack, `auto-unfused` is
+     * `auto` too. */
     bool threaded = strcmp(values[KERNEL], "threaded") == 0;
+    bool is_auto = threaded || strcmp(values[KERNEL], "auto-unfused") == 0;
     const char *threads = values[THREADS] ? values[THREADS] : threaded ? "max" : "1";
     struct options options = {
         .inputs = {values[MESH], values[WEIGHTS], values[INVERSE_BINDS], values[POSE]},
         .output = values[OUTPUT],
         .stats = values[STATS],
         .runs = parse_count(BENCH, values[BENCH], MOST_RUNS),
-        .kernel = skinlab_find_kernel(threaded ? "auto" : values[KERNEL]),
+        .kernel = skinlab_find_kernel(is_auto ? "auto" : values[KERNEL]),
         .cpus = count_cpus(),
     };
     if (!options.kernel)
