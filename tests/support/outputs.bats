@@ -132,8 +132,11 @@ END
     skinlab generate tube:vertices=50 -o first
     skinlab generate tube:vertices=70 -o second
     cp -r rig before
-    exec {lock}<rig
-    flock "$lock"
+    # In a container, /proc/locks hides a lock once the process that took it has ended.
+    exec {lock}> >(flock rig sh -c 'touch held; cat')
+    until [[ -e held ]]; do
+        sleep 0.02
+    done
     skinlab convert first -o rig {lock}<&- &
     pids+=($!)
     skinlab convert second -o rig {lock}<&- &
