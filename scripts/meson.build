@@ -5,4 +5,5 @@ meshoptimizer = cc.find_library('meshoptimizer', has_headers: 'meshoptimizer.h',
 if meshoptimizer.found()
   executable('vertex-fetch', 'benchmarks/vertex_fetch.c',
     dependencies: [datasets_dep, libskinlab_dep, meshoptimizer])
+  executable('add-face', 'benchmarks/add_face.c', dependencies: datasets_dep)
 endif

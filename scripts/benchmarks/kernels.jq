@@ -41,12 +41,13 @@ def memory_line:
   + "the floor is \(.floor_ns_per_vertex | digits(2)); \(.bytes_per_vertex | digits(1)) bytes/vertex";
 def memory_lines: by_width | width as $width | .[].auto | "auto, \($width), \(.order): \(memory_line)";
 
-def targets_plan($rigs; $crowd; $isa):
+# The folder $faces has each rig again, with morph targets.
+def targets_plan($rigs; $faces; $crowd; $isa):
   {outputs: ["positions", "normals"], order: ["authored", "prepared"]} as $both
   | {dataset: $rigs, outputs: "tangents", layout: "interleaved", order: "prepared"} as $buffer
   | {kernel: ["ogre", "auto"], max_isa: $isa, min_time: 0.003, sweeps: [
       $both + {dataset: $rigs},
-      $both + {dataset: "humanoid:morphs=50", morphs: "on"},
+      $both + {dataset: ($rigs | map("\($faces)/\(split("/")[-1])")), morphs: "on"},
       $buffer + {kernel: "auto"},
       $buffer + {kernel: ["auto-unfused", "auto"], directions: "snorm10", bounds: true},
       {dataset: "tile:\($crowd),vertices=16M", kernel: "auto", order: "prepared"}]};
