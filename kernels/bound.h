@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <string.h>
 
 #define CAN_EVERY_RULE                                                                             \
     (SKINLAB_CAN_NORMALS | SKINLAB_CAN_TANGENTS | SKINLAB_CAN_RAW_NORMALS |                        \
@@ -130,6 +131,19 @@ INLINE float mesh_tangent_sign(const skinlab_mesh *mesh, size_t vertex)
 INLINE const char *mesh_uv(const skinlab_mesh *mesh, size_t vertex)
 {
     return (const char *)mesh->uvs + vertex * mesh->uv_stride;
+}
+
+INLINE uint32_t float_bits(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* By its bits, since a CPU may be set to take the smallest floats for zero. */
+INLINE bool is_zero(float weight)
+{
+    return float_bits(weight) << 1 == 0;
 }
 
 /* Of the morph targets, or NULL. */

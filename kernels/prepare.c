@@ -48,7 +48,7 @@ static size_t find_couples(const struct preparer *preparer, struct stretch_to_so
 static void order_stretch(const struct preparer *preparer, struct stretch_to_sort stretch,
                           uint32_t *sources)
 {
-    struct stretch_to_sort leaders = {stretch.first, NULL, preparer->leaders,
+    struct stretch_to_sort leaders = {stretch.first, stretch.moved, preparer->leaders,
                                       find_couples(preparer, stretch)};
     struct stretch_to_sort others = {stretch.first, stretch.moved, preparer->others, 0};
     for (size_t vertex = 0; vertex < stretch.count; vertex++)
@@ -72,16 +72,16 @@ static size_t order_mesh(struct pool *scratch, const skinlab_mesh *mesh, uint32_
     size_t count = mesh->vertex_count, unmoved = count;
     size_t capacity = smaller(MOST_SORTED, larger(count, 1));
     struct format positions = {.attributes = 1};
+    struct delta_lists deltas;
+    skinlab_list_deltas(scratch, mesh, capacity, &deltas);
     struct preparer preparer = {
         .sorter = skinlab_sorter_create(scratch, mesh, capacity),
-        .finder = skinlab_twin_finder_create(scratch, mesh, positions, capacity),
+        .finder = skinlab_twin_finder_create(scratch, mesh, &deltas, positions, capacity),
         .leaders = skinlab_pool_allocate(scratch, capacity, sizeof(uint16_t)),
         .others = skinlab_pool_allocate(scratch, capacity, sizeof(uint16_t)),
         .partners = skinlab_pool_allocate(scratch, capacity, sizeof(uint16_t)),
         .waiting = skinlab_pool_allocate(scratch, capacity, sizeof(uint16_t)),
     };
-    struct delta_lists deltas;
-    skinlab_list_deltas(scratch, mesh, capacity, &deltas);
     for (size_t first = 0; !scratch->out_of_memory && first < count; first += capacity) {
         struct stretch_to_sort stretch = {first, skinlab_find_moved(&deltas, first / capacity),
                                           NULL, smaller(capacity, count - first)};

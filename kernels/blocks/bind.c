@@ -26,43 +26,47 @@ static size_t window_vertices(struct format format, bool from_memory)
 }
 
 /* Given the plan's vertices. */
-static void finish_plan(struct planner *planner, struct plan *plan)
+static void finish_plan(struct planner *planner, const uint32_t *moved, struct plan *plan)
 {
+    memset(plan->places, 0xff, plan->count * sizeof *plan->places);
     for (size_t place = 0; place < plan->lane_count; place++)
         plan->places[plan->vertices[place]] = (uint16_t)place;
     for (size_t place = plan->lane_count; place % planner->lanes; place++)
         plan->vertices[place] = plan->vertices[place - 1];
+    plan->first_moved = 0;
+    while (moved && !moved[plan->vertices[plan->first_moved]])
+        plan->first_moved++;
+    plan->patched_blocks = moved ? skinlab_count_patched_blocks(planner, plan) : 0;
     skinlab_choose_steps(planner, plan);
 }
 
 /* Whether the block from `vertex` on is followed by a block of its twins. */
-static bool is_repeated(const struct planner *planner, struct stretch_to_sort window, size_t vertex)
+static bool is_repeated(const struct binder *binder, struct stretch_to_sort window, size_t vertex)
 {
-    size_t lanes = planner->lanes;
+    size_t lanes = binder->planner.lanes;
     if (vertex + 2 * lanes > window.count)
         return false;
     for (size_t v = vertex; v < vertex + lanes; v++)
-        if ((window.moved && (window.moved[v] || window.moved[v + lanes])) ||
-            !skinlab_are_twins(planner->mesh, planner->blocks->format, window.first + v,
-                               window.first + v + lanes))
+        if (!skinlab_are_twins(binder->finder, window, v, v + lanes))
             return false;
     return true;
 }
 
-static void plan_as_given(struct planner *planner, struct stretch_to_sort window, struct plan *plan)
+static void plan_as_given(struct binder *binder, struct stretch_to_sort window, struct plan *plan)
 {
+    struct planner *planner = &binder->planner;
     bool may_repeat = planner->pairs && planner->lanes == TWIN_LANES &&
                       planner->style == BLOCKS_TUNED && is_positions(planner->blocks->format);
     size_t lanes = planner->lanes;
     plan->lane_count = 0;
     for (size_t vertex = 0; vertex < window.count; vertex += lanes) {
-        bool twice = may_repeat && is_repeated(planner, window, vertex);
+        bool twice = may_repeat && is_repeated(binder, window, vertex);
         plan->twice[plan->lane_count / lanes] = twice;
         for (size_t v = vertex; v < smaller(vertex + lanes, window.count); v++)
             plan->vertices[plan->lane_count++] = (uint16_t)v;
         vertex += twice * lanes;
     }
-    finish_plan(planner, plan);
+    finish_plan(planner, window.moved, plan);
 }
 
 /* Twins share a lane, except where lanes are scattered: each goes to one place. */
@@ -79,7 +83,7 @@ static void plan_sorted(struct binder *binder, struct stretch_to_sort window, st
     window.vertices = plan->vertices;
     window.count = plan->lane_count;
     skinlab_sort(binder->sorter, window, planner->lanes);
-    finish_plan(planner, plan);
+    finish_plan(planner, window.moved, plan);
     for (size_t vertex = 0; vertex < plan->count; vertex++)
         plan->places[vertex] = plan->places[twins[vertex]];
 }
@@ -89,7 +93,7 @@ static const struct plan *plan_window(struct binder *binder, struct stretch_to_s
     struct plan *as_given = binder->as_given, *sorted = binder->sorted;
     as_given->first = sorted->first = window.first;
     as_given->count = sorted->count = window.count;
-    plan_as_given(&binder->planner, window, as_given);
+    plan_as_given(binder, window, as_given);
     if (binder->planner.style == BLOCKS_PLAIN)
         return as_given;
     plan_sorted(binder, window, sorted);
@@ -232,7 +236,8 @@ static void build(struct blocks *blocks, const struct block_isa *isa, enum block
                         can_scatter(blocks->format, isa->specialised) && stride != XYZ_BYTES,
                     .marks = marks_create(&scratch, mesh->joint_count)},
         .sorter = skinlab_sorter_create(&scratch, mesh, granule),
-        .finder = skinlab_twin_finder_create(&scratch, mesh, blocks->format, granule),
+        .finder = skinlab_twin_finder_create(&scratch, mesh, &binder.planner.deltas, blocks->format,
+                                             granule),
         .as_given = create_plan(&scratch, mesh, granule, false),
         .sorted = create_plan(&scratch, mesh, granule, true),
     };

@@ -7,7 +7,9 @@
 struct listed_delta {
     uint32_t delta; /* its place in the mesh's arrays */
     uint32_t target;
+    uint32_t earlier; /* the listed delta before it that moves the same vertex, or NO_DELTA */
 };
+#define NO_DELTA UINT32_MAX
 
 struct delta_lists {
     const skinlab_mesh *mesh;
@@ -17,6 +19,7 @@ struct delta_lists {
     uint32_t *starts;
     struct listed_delta *deltas;
     uint32_t *moved;
+    uint32_t *last; /* for each vertex that is moved, its last listed delta */
 };
 
 /* Leaves the lists zeroed for a mesh without morph targets. */
@@ -27,5 +30,8 @@ void skinlab_list_deltas(struct pool *scratch, const skinlab_mesh *mesh, size_t 
  * stretch's first target, and the lowest for all from its 32nd on. NULL if none is moved. Valid
  * until the next call. */
 const uint32_t *skinlab_find_moved(const struct delta_lists *lists, size_t stretch);
+
+/* Whether two vertices of that stretch have the same deltas in their first `attributes`. */
+bool skinlab_moved_alike(const struct delta_lists *lists, unsigned attributes, size_t a, size_t b);
 
 #endif

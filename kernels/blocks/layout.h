@@ -61,7 +61,10 @@ enum step_kind {
     /* A union that also serves the next block, which has the same weights, lane by lane. Only for
      * positions with normals. */
     STEP_ECHO,
-    STEP_END
+
+    /* These two are only their kind. */
+    STEP_END,
+    STEP_MORPHED /* The blocks that follow are read from a copy that has the morph targets added. */
 };
 
 /* A step's blocks in the list of vertices, and those of them that have weights of their own. */
@@ -88,6 +91,7 @@ INLINE size_t step_numbers(enum step_kind kind, size_t rows, size_t lanes)
 struct patch {
     uint16_t target;
     uint16_t block_count;
+    uint32_t first; /* of its blocks, in the window's lists */
 };
 
 struct window {
@@ -103,7 +107,8 @@ struct window {
 
     size_t patch_count;
     const struct patch *patches;
-    const uint16_t *patched_blocks; /* of each patch in turn */
+    size_t unmoved_blocks;          /* before STEP_MORPHED */
+    const uint16_t *patched_blocks; /* of each patch in turn, counted from there */
     const float *deltas;            /* for each of those blocks, its first blocks.delta_rows rows */
 };
 

@@ -8,7 +8,8 @@ struct offsets {
 
 static struct offsets lay_out(const struct planner *planner, const struct plan *plan)
 {
-    size_t numbers = 1, rows = 0, row_bytes = planner->lanes * sizeof(float);
+    size_t numbers = 1 + (plan->patched_blocks > 0), rows = 0,
+           row_bytes = planner->lanes * sizeof(float);
     for (const struct step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
         numbers += step_numbers(step->kind, step->rows, planner->lanes);
         rows += step->rows * weighted_blocks(step->kind);
@@ -90,12 +91,20 @@ static void pack_gather(const struct planner *planner, const struct step *step, 
     }
 }
 
-static void pack_steps(struct planner *planner, const struct plan *plan, uint16_t *numbers,
-                       float *rows)
+/* Returns how many blocks come before STEP_MORPHED. */
+static size_t pack_steps(struct planner *planner, const struct plan *plan, uint16_t *numbers,
+                         float *rows)
 {
+    size_t unmoved = 0;
     const uint16_t *vertices = plan->vertices;
     for (const struct step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
         size_t width = weighted_blocks(step->kind) * planner->lanes;
+        size_t place = (size_t)(vertices - plan->vertices),
+               end = place + step_blocks(step->kind) * planner->lanes;
+        if (plan->patched_blocks && place <= plan->first_moved && plan->first_moved < end) {
+            *numbers++ = STEP_MORPHED;
+            unmoved = place / planner->lanes;
+        }
         bool doubled = step->kind == STEP_UNION && planner->blocks->bound.inverse_transpose;
         numbers[STEP_KIND] = (uint16_t)(doubled ? STEP_INVERSE_UNION : step->kind);
         numbers[STEP_ROWS] = (uint16_t)step->rows;
@@ -108,9 +117,10 @@ static void pack_steps(struct planner *planner, const struct plan *plan, uint16_
         }
         numbers += step_numbers(step->kind, step->rows, planner->lanes);
         rows += step->rows * width;
-        vertices += step_blocks(step->kind) * planner->lanes;
+        vertices = plan->vertices + end;
     }
     numbers[STEP_KIND] = STEP_END;
+    return unmoved;
 }
 
 static void pack_block(const struct planner *planner, size_t first, const uint16_t *vertices,
@@ -152,7 +162,7 @@ void skinlab_pack_window(struct planner *planner, const struct plan *plan, char 
     if (plan->sorted && planner->scatters)
         window->lane_vertices =
             memcpy(memory + at.lane_vertices, plan->vertices, at.lane_vertices - at.table);
-    pack_steps(planner, plan, (uint16_t *)memory, weights);
+    window->unmoved_blocks = pack_steps(planner, plan, (uint16_t *)memory, weights);
     for (size_t place = 0; place < plan->lane_count; place += planner->lanes)
         pack_block(planner, plan->first, plan->vertices + place,
                    vertices + place * block_rows(planner->blocks->format));

@@ -12,19 +12,29 @@ struct touched {
     uint16_t places[MOST_BLOCKS]; /* of a block in that list, if it is there */
 };
 
+#define NO_LANE SIZE_MAX
+
+/* A twin has no lane of its own, and its deltas are there already. */
 static size_t lane_of(const struct planner *planner, const struct plan *plan, uint32_t delta)
 {
-    return plan->places[planner->mesh->morph_vertices[delta] - plan->first];
+    size_t vertex = planner->mesh->morph_vertices[delta] - plan->first,
+           place = plan->places[vertex];
+    return place < plan->lane_count && plan->vertices[place] == vertex ? place : NO_LANE;
 }
 
-/* Moves on to the next target, if there is one before `end`. */
+/* Moves on to the window's next target, if there is one; from a zeroed `touched`, to its first. */
 static bool next_target(const struct planner *planner, const struct plan *plan,
-                        const struct listed_delta *end, struct touched *touched)
+                        struct touched *touched)
 {
-    touched->begin = touched->end;
+    const struct delta_lists *lists = &planner->deltas;
+    const uint32_t *starts = lists->starts + plan->first / lists->stretch_vertices;
+    const struct listed_delta *end = lists->deltas + starts[1];
+    touched->begin = touched->end = touched->end ? touched->end : lists->deltas + starts[0];
     touched->block_count = 0;
     for (; touched->end < end && touched->end->target == touched->begin->target; touched->end++) {
-        size_t block = lane_of(planner, plan, touched->end->delta) / planner->lanes;
+        size_t lane = lane_of(planner, plan, touched->end->delta), block = lane / planner->lanes;
+        if (lane == NO_LANE)
+            continue;
         size_t place = touched->places[block];
         if (place >= touched->block_count || touched->blocks[place] != block) {
             touched->places[block] = (uint16_t)touched->block_count;
@@ -40,6 +50,8 @@ static void add_deltas(const struct planner *planner, const struct plan *plan,
     size_t lanes = planner->lanes, delta_rows = planner->blocks->delta_rows;
     for (const struct listed_delta *at = touched->begin; at < touched->end; at++) {
         size_t place = lane_of(planner, plan, at->delta);
+        if (place == NO_LANE)
+            continue;
         float *block = rows + touched->places[place / lanes] * delta_rows * lanes;
         /* Spare lanes repeat the last vertex, and must move with it to stay inside the box. */
         size_t end = place == plan->lane_count - 1 ? lanes : place % lanes + 1;
@@ -51,16 +63,21 @@ static void add_deltas(const struct planner *planner, const struct plan *plan,
     }
 }
 
+size_t skinlab_count_patched_blocks(const struct planner *planner, const struct plan *plan)
+{
+    size_t blocks = 0;
+    for (struct touched touched = {0}; next_target(planner, plan, &touched);)
+        blocks += touched.block_count;
+    return blocks;
+}
+
 void skinlab_pack_patches(const struct planner *planner, const struct plan *plan,
                           struct window *window)
 {
-    const struct delta_lists *lists = &planner->deltas;
-    const uint32_t *starts = lists->starts + plan->first / lists->stretch_vertices;
-    const struct listed_delta *begin = lists->deltas + starts[0], *end = lists->deltas + starts[1];
-    size_t block_floats = planner->blocks->delta_rows * planner->lanes, blocks = 0;
-    struct touched touched = {.end = begin};
-    for (; next_target(planner, plan, end, &touched); window->patch_count++)
-        blocks += touched.block_count;
+    size_t block_floats = planner->blocks->delta_rows * planner->lanes,
+           blocks = plan->patched_blocks;
+    for (struct touched touched = {0}; next_target(planner, plan, &touched);)
+        window->patch_count++;
 
     /* Which deltas a frame reads depends on its weights, so none count as read. */
     struct pool *pool = &planner->blocks->bound.pool;
@@ -72,11 +89,12 @@ void skinlab_pack_patches(const struct planner *planner, const struct plan *plan
     window->deltas = memset(rows, 0, blocks * block_floats * sizeof(float));
     window->patched_blocks = numbers;
     window->patches = patches;
-    for (touched.end = begin; next_target(planner, plan, end, &touched);) {
-        *patches++ = (struct patch){(uint16_t)touched.begin->target, (uint16_t)touched.block_count};
-        memcpy(numbers, touched.blocks, touched.block_count * sizeof *numbers);
-        add_deltas(planner, plan, &touched, rows);
-        numbers += touched.block_count;
-        rows += touched.block_count * block_floats;
+    uint32_t first = 0;
+    for (struct touched touched = {0}; next_target(planner, plan, &touched);) {
+        *patches++ =
+            (struct patch){(uint16_t)touched.begin->target, (uint16_t)touched.block_count, first};
+        add_deltas(planner, plan, &touched, rows + first * block_floats);
+        for (size_t i = 0; i < touched.block_count; i++)
+            numbers[first++] = (uint16_t)(touched.blocks[i] - window->unmoved_blocks);
     }
 }

@@ -37,6 +37,8 @@ struct plan {
     struct step steps[WINDOW_VERTICES / LEAST_LANES];
     struct used_joint *joints; /* room for those of all steps */
     uint64_t cost;
+    size_t patched_blocks; /* summed over the morph targets */
+    size_t first_moved;    /* if there are any: the first lane that a target moves */
 };
 
 /* The differences so far, and a hash table of their places. */
@@ -85,7 +87,8 @@ size_t skinlab_packed_size(const struct planner *planner, const struct plan *pla
 void skinlab_pack_window(struct planner *planner, const struct plan *plan, char *memory,
                          struct window *window);
 
-/* Adds the morph targets to a window that they move. */
+/* For a window that morph targets move: counts their blocks, and adds them to the packed window. */
+size_t skinlab_count_patched_blocks(const struct planner *planner, const struct plan *plan);
 void skinlab_pack_patches(const struct planner *planner, const struct plan *plan,
                           struct window *window);
 

@@ -49,13 +49,6 @@ INLINE uint64_t hash_more(uint64_t hash, uint64_t value)
     return ((hash << 23 | hash >> 41) ^ value) * 0x9e3779b97f4a7c15u;
 }
 
-INLINE uint32_t float_bits(float value)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 /* The number of bits that index a hash table with room to spare for so many keys. */
 INLINE unsigned table_bits(size_t keys)
 {

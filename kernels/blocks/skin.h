@@ -2,6 +2,7 @@
 #ifndef SKINLAB_BLOCKS_SKIN_H
 #define SKINLAB_BLOCKS_SKIN_H
 
+#include "blocks/morph.h"
 #include "blocks/unstage.h"
 #include "blocks/walk.h"
 
@@ -43,7 +44,7 @@ OUT_OF_LINE void scatter_and_copy(const struct walk *walk, struct sink sink, siz
 }
 
 static void skin_window(struct call *call, const struct window *window, size_t first,
-                        const float *vertices)
+                        const float *morphed)
 {
     const struct blocks *blocks = call->blocks;
     const struct bound *bound = &blocks->bound;
@@ -51,7 +52,8 @@ static void skin_window(struct call *call, const struct window *window, size_t f
     struct walk walk = {
         .mesh = blocks,
         .palette = call->palette,
-        .at = {window->steps, window->weights, vertices},
+        .at = {window->steps, window->weights, window->vertices},
+        .morphed = morphed,
     };
     if (bound->head.bytes_read >= PREFETCH_FROM_BYTES && first + count < call->end) {
         walk.ahead = (uintptr_t)window[1].steps;
@@ -77,43 +79,12 @@ static void skin_window(struct call *call, const struct window *window, size_t f
     }
 }
 
-INLINE void add_patch(float *vertices, size_t block_floats, const uint16_t *patched, size_t count,
-                      const float *deltas, unsigned delta_rows, vector weight)
-{
-    ROLLED (size_t i = 0; i < count; i++, deltas += delta_rows * LANES) {
-        float *rows = vertices + patched[i] * block_floats;
-        UNROLLED (unsigned row = 0; row < 3 * MOST_ATTRIBUTES; row++) {
-            size_t at = row * LANES;
-            if (row / 3 * 3 < delta_rows)
-                store(rows + at, multiply_add(load(deltas + at), weight, load(rows + at)));
-        }
-    }
-}
-
-/* Adds the active patches to a copy of the window's vertices, and skins that. */
+/* Adds the active patches to a copy of the blocks that they move, and skins the window. */
 OUT_OF_LINE void morph_and_skin_window(struct call *call, const struct window *window, size_t first)
 {
     /* The largest is half a window with three xyz, a sign and two words of uv. */
-    _Alignas(CACHE_LINE) float morphed[WINDOW_VERTICES / 2 * 12];
-    const float *weights = call->palette + call->blocks->morph_weights, *deltas = window->deltas;
-    const float *vertices = window->vertices;
-    const uint16_t *patched = window->patched_blocks;
-    size_t block_floats = block_rows(call->blocks->format) * LANES;
-    unsigned delta_rows = call->blocks->delta_rows;
-    for (size_t p = 0; p < window->patch_count; p++) {
-        size_t count = window->patches[p].block_count;
-        float weight = weights[window->patches[p].target];
-        if (weight != 0 && vertices != morphed)
-            vertices = memcpy(morphed, vertices, window->block_count * block_floats * WORD_BYTES);
-        /* A constant number of rows takes the decisions out of the loop. */
-        if (SPECIALISED && weight != 0 && delta_rows == 3)
-            add_patch(morphed, block_floats, patched, count, deltas, 3, splat(weight));
-        else if (weight != 0)
-            add_patch(morphed, block_floats, patched, count, deltas, delta_rows, splat(weight));
-        patched += count;
-        deltas += count * delta_rows * LANES;
-    }
-    skin_window(call, window, first, vertices);
+    _Alignas(CACHE_LINE) float copy[WINDOW_VERTICES / 2 * 12];
+    skin_window(call, window, first, morph_blocks(call->blocks, call->palette, window, copy));
 }
 
 static void skin(const skinlab_bound *head, const void *palette, size_t begin, size_t end,
@@ -132,7 +103,7 @@ static void skin(const skinlab_bound *head, const void *palette, size_t begin, s
         if (window->patch_count > 0)
             morph_and_skin_window(&call, window, first);
         else
-            skin_window(&call, window, first, window->vertices);
+            skin_window(&call, window, first, NULL);
     }
     if (call.output.stream)
         fence_stores();

@@ -79,12 +79,6 @@ static void sort_by_targets(struct sorter *sorter, struct stretch_to_sort stretc
     }
 }
 
-/* By its bits, since a CPU may be set to take the smallest floats for zero. */
-static bool is_zero(float weight)
-{
-    return float_bits(weight) << 1 == 0;
-}
-
 /* The hash is a sum, so the order of a vertex's influences does not matter. Two sets that collide
  * only make a slower block. */
 static void make_keys(struct sorter *sorter, struct stretch_to_sort stretch)

@@ -19,6 +19,8 @@ enum {
     GATHER_ROW_COST = 50, /* and for each lane of the row: */
     GATHER_LANE_COST = 10,
     STAGE_COST = 75,      /* more, for three words of a block that go by the stage */
+    PATCH_COST = 12,      /* three words of a block that a target moves, if one in five is active */
+    COPY_COST = 35,       /* three words of a block that is copied to be morphed */
     MEMORY_LINE_COST = 50 /* reading a cache line from main memory */
 };
 
@@ -138,6 +140,11 @@ static uint64_t window_cost(const struct planner *planner, const struct plan *pl
         cost += plan->steps[i].cost;
     if (plan->sorted || !planner->goes_straight || plan->count % planner->lanes)
         cost += STAGE_COST * plan->count / planner->lanes * round_up(vertex_words(format), 3) / 3;
+    if (plan->patched_blocks)
+        cost += (PATCH_COST * plan->patched_blocks * planner->blocks->delta_rows +
+                 COPY_COST * (plan->lane_count - plan->first_moved) / planner->lanes *
+                     block_rows(format)) /
+                3;
     if (planner->from_memory)
         cost += skinlab_packed_size(planner, plan) / CACHE_LINE * MEMORY_LINE_COST;
     return cost;

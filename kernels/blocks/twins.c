@@ -4,6 +4,7 @@
 
 struct twin_finder {
     const skinlab_mesh *mesh;
+    const struct delta_lists *deltas;
     struct format format;
     unsigned bits;
     uint16_t *last; /* the last vertex with each hash of so many bits */
@@ -23,8 +24,15 @@ bool skinlab_same_influences(const skinlab_mesh *mesh, size_t a, size_t b)
     return !differ;
 }
 
-bool skinlab_are_twins(const skinlab_mesh *mesh, struct format format, size_t a, size_t b)
+bool skinlab_are_twins(const struct twin_finder *finder, struct stretch_to_sort stretch, size_t a,
+                       size_t b)
 {
+    const skinlab_mesh *mesh = finder->mesh;
+    struct format format = finder->format;
+    if (stretch.moved && !skinlab_moved_alike(finder->deltas, format.attributes, a, b))
+        return false;
+    a += stretch.first;
+    b += stretch.first;
     bool differ = has_signs(format) && mesh_tangent_sign(mesh, a) != mesh_tangent_sign(mesh, b);
     if (format.uv_words)
         differ |= memcmp(mesh_uv(mesh, a), mesh_uv(mesh, b), format.uv_words * WORD_BYTES) != 0;
@@ -38,6 +46,7 @@ bool skinlab_are_twins(const skinlab_mesh *mesh, struct format format, size_t a,
 }
 
 struct twin_finder *skinlab_twin_finder_create(struct pool *scratch, const skinlab_mesh *mesh,
+                                               const struct delta_lists *deltas,
                                                struct format format, size_t capacity)
 {
     unsigned bits = table_bits(4 * capacity);
@@ -46,6 +55,7 @@ struct twin_finder *skinlab_twin_finder_create(struct pool *scratch, const skinl
         return NULL;
     *finder = (struct twin_finder){
         .mesh = mesh,
+        .deltas = deltas,
         .format = format,
         .bits = bits,
         .last = skinlab_pool_allocate(scratch, 1u << bits, sizeof(uint16_t)),
@@ -82,11 +92,8 @@ const uint16_t *skinlab_find_twins(struct twin_finder *finder, struct stretch_to
     }
     for (size_t i = 0; i < suspects; i++) {
         uint16_t vertex = finder->suspects[i], earlier = twins[vertex];
-        bool moved = stretch.moved && (stretch.moved[vertex] || stretch.moved[earlier]);
-        twins[vertex] = !moved && skinlab_are_twins(&mesh, finder->format, stretch.first + earlier,
-                                                    stretch.first + vertex)
-                            ? twins[earlier]
-                            : vertex;
+        twins[vertex] =
+            skinlab_are_twins(finder, stretch, earlier, vertex) ? twins[earlier] : vertex;
     }
     return twins;
 }

@@ -9,6 +9,7 @@ struct walk {
     const struct blocks *mesh;
     const float *palette;
     struct place at;
+    const float *morphed; /* the vertices after STEP_MORPHED */
     /* The next window is prefetched, so many bytes with each block; or 0. */
     uintptr_t ahead;
     size_t bytes_ahead;
@@ -101,6 +102,12 @@ INLINE void walk_batch(struct walk *walk, struct sink *sink, struct format forma
         send_any(sink, blocks, count);
 }
 
+INLINE void enter_morphed(struct walk *walk)
+{
+    walk->at.step++;
+    walk->at.vertices = walk->morphed;
+}
+
 /* Like steps come in long runs, and each kind has a loop to itself. */
 INLINE void walk_steps(struct walk walk, struct sink sink, struct copy copy)
 {
@@ -113,7 +120,9 @@ INLINE void walk_steps(struct walk walk, struct sink sink, struct copy copy)
         walk_unions(&walk, &sink, copy);
         if (walk.at.step[STEP_KIND] == STEP_END)
             return;
-        if (walk.at.step[STEP_KIND] < STEP_PAIR)
+        if (walk.at.step[STEP_KIND] == STEP_MORPHED)
+            enter_morphed(&walk);
+        else if (walk.at.step[STEP_KIND] < STEP_PAIR)
             walk_batch(&walk, &sink, copy.format, copy.route, false);
     }
 }
@@ -143,8 +152,11 @@ OUT_OF_LINE void any_to_any(const struct walk *start, const struct sink *given)
 {
     struct walk walk = *start;
     struct sink sink = *given;
-    while (walk.at.step[STEP_KIND] != STEP_END)
+    while (walk.at.step[STEP_KIND] != STEP_END) {
+        if (walk.at.step[STEP_KIND] == STEP_MORPHED)
+            enter_morphed(&walk);
         walk_batch(&walk, &sink, sink.format, sink.route, true);
+    }
 }
 
 /* With AVX2, this common job gains 5% by having nothing at all to decide. */
