@@ -81,6 +81,19 @@
 #endif
 #endif
 
+/* The place of the lowest bit that is set. One must be. */
+INLINE unsigned lowest_bit(unsigned long long bits)
+{
+#ifdef HAS_GNU_EXTENSIONS
+    return (unsigned)__builtin_ctzll(bits);
+#else
+    unsigned place = 0;
+    while (!(bits >> place & 1))
+        place++;
+    return place;
+#endif
+}
+
 /* On MinGW, plain `printf` means Microsoft's, which is not the one that C11 code gets. */
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))

@@ -107,9 +107,9 @@ struct window {
 
     size_t patch_count;
     const struct patch *patches;
-    size_t unmoved_blocks;          /* before STEP_MORPHED */
-    const uint16_t *patched_blocks; /* of each patch in turn, counted from there */
-    const float *deltas;            /* for each of those blocks, its first blocks.delta_rows rows */
+    size_t unmoved_blocks;         /* before STEP_MORPHED */
+    const uint16_t *patch_offsets; /* each patch's blocks, in floats from there */
+    const float *deltas;           /* for each of those blocks, its first blocks.delta_rows rows */
 };
 
 /* A palette entry that pose makes from two joints. */

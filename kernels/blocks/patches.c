@@ -82,12 +82,12 @@ void skinlab_pack_patches(const struct planner *planner, const struct plan *plan
     /* Which deltas a frame reads depends on its weights, so none count as read. */
     struct pool *pool = &planner->blocks->bound.pool;
     float *rows = skinlab_pool_allocate(pool, blocks, block_floats * sizeof(float));
-    uint16_t *numbers = skinlab_pool_allocate(pool, blocks, sizeof *numbers);
+    uint16_t *offsets = skinlab_pool_allocate(pool, blocks, sizeof *offsets);
     struct patch *patches = skinlab_pool_allocate(pool, window->patch_count, sizeof *patches);
     if (pool->out_of_memory)
         return;
     window->deltas = memset(rows, 0, blocks * block_floats * sizeof(float));
-    window->patched_blocks = numbers;
+    window->patch_offsets = offsets;
     window->patches = patches;
     uint32_t first = 0;
     for (struct touched touched = {0}; next_target(planner, plan, &touched);) {
@@ -95,6 +95,7 @@ void skinlab_pack_patches(const struct planner *planner, const struct plan *plan
             (struct patch){(uint16_t)touched.begin->target, (uint16_t)touched.block_count, first};
         add_deltas(planner, plan, &touched, rows + first * block_floats);
         for (size_t i = 0; i < touched.block_count; i++)
-            numbers[first++] = (uint16_t)(touched.blocks[i] - window->unmoved_blocks);
+            offsets[first++] = (uint16_t)((touched.blocks[i] - window->unmoved_blocks) *
+                                          block_rows(planner->blocks->format) * planner->lanes);
     }
 }
