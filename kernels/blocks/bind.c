@@ -22,7 +22,7 @@ struct binder {
  * `skinlab run --kernel auto --dataset tile:RIG,vertices=1k..16M`. */
 static size_t window_vertices(struct format format, bool from_memory)
 {
-    return WINDOW_VERTICES / (from_memory ? 4 : is_positions(format) ? 1 : 2);
+    return from_memory ? SHORT_WINDOW / 2 : is_positions(format) ? WINDOW_VERTICES : SHORT_WINDOW;
 }
 
 /* Given the plan's vertices. */

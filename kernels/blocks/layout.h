@@ -31,7 +31,10 @@
 #include "bound.h"
 
 enum {
-    WINDOW_VERTICES = 1024, /* at most; a mesh's windows are as long as its granule */
+    /* A mesh's windows are as long as its granule, and at most this, for positions alone. With more
+     * in a vertex, they are short. */
+    WINDOW_VERTICES = 1536,
+    SHORT_WINDOW = WINDOW_VERTICES / 3,
     LEAST_LANES = 4,
     MOST_LANES = 16,
     /* skinlab_prepare puts twins this far apart. So with this many lanes, those of AVX2, one block
@@ -204,9 +207,9 @@ INLINE bool can_scatter(struct format format, unsigned specialised)
 }
 
 /* The stage holds a sorted window's results, in L1, until they are copied out in order. It has up
- * to three planes, each with a quad per lane. A window that needs several is half as long, so the
- * one plane of a long window runs on into the room of the second. */
-enum { STAGE_PLANES = 3, STAGE_PITCH = WINDOW_VERTICES / 2 * QUAD_BYTES };
+ * to three planes, each with a quad per lane. The one plane of a long window runs on into the
+ * room of the others. */
+enum { STAGE_PLANES = 3, STAGE_PITCH = SHORT_WINDOW * QUAD_BYTES };
 
 /* Where a lane, counted through the window's blocks, is in a plane. Four rows are transposed within
  * each quad, so lane 4 q + i of a block lands in quad q of its vector i. */

@@ -82,8 +82,8 @@ static void skin_window(struct call *call, const struct window *window, size_t f
 /* Adds the active patches to a copy of the blocks that they move, and skins the window. */
 OUT_OF_LINE void morph_and_skin_window(struct call *call, const struct window *window, size_t first)
 {
-    /* The largest is half a window with three xyz, a sign and two words of uv. */
-    _Alignas(CACHE_LINE) float copy[WINDOW_VERTICES / 2 * 12];
+    /* The largest is a short window with three xyz, a sign and two words of uv. */
+    _Alignas(CACHE_LINE) float copy[SHORT_WINDOW * 12];
     skin_window(call, window, first, morph_blocks(call->blocks, call->palette, window, copy));
 }
 
