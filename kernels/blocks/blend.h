@@ -135,22 +135,32 @@ INLINE vector direction_coordinate(struct coordinate c, struct xyz v)
 
 enum { MATRIX_VECTORS = MATRIX_FLOATS / LANES };
 
+/* Left to itself, Clang loads four joints as a vector, and pays more to take it apart. */
+INLINE const float *lane_entry(const float *palette, const uint16_t *joint)
+{
+    size_t entry = *joint;
+    OPAQUE(entry);
+    return palette + entry * MATRIX_FLOATS;
+}
+
 /* Four lanes' own blends of whole matrices, each in MATRIX_VECTORS vectors. Transposed, the same
  * part of the four gives a vector each of x, y and z, whose quads are successive columns. */
 INLINE void gather_four_lanes(const float *palette, const uint16_t *joints, const float *weights,
                               size_t rows, vector *x, vector *y, vector *z)
 {
     vector sums[4][MATRIX_VECTORS];
-    UNROLLED (int lane = 0; lane < 4; lane++)
+    UNROLLED (int lane = 0; lane < 4; lane++) {
+        const float *m = lane_entry(palette, joints + lane);
         UNROLLED (int part = 0; part < MATRIX_VECTORS; part++)
-            sums[lane][part] = multiply(load(entry_at(palette, joints[lane]) + part * LANES),
-                                        splat_word(weights, lane));
+            sums[lane][part] = multiply(load(m + part * LANES), splat_word(weights, lane));
+    }
     ROLLED (size_t at = LANES; at < rows * LANES; at += LANES) {
-        UNROLLED (int lane = 0; lane < 4; lane++)
+        UNROLLED (int lane = 0; lane < 4; lane++) {
+            const float *m = lane_entry(palette, joints + at + lane);
             UNROLLED (int part = 0; part < MATRIX_VECTORS; part++)
-                sums[lane][part] =
-                    multiply_add(load(entry_at(palette, joints[at + lane]) + part * LANES),
-                                 splat_word(weights + at, lane), sums[lane][part]);
+                sums[lane][part] = multiply_add(load(m + part * LANES),
+                                                splat_word(weights + at, lane), sums[lane][part]);
+        }
     }
     UNROLLED (int part = 0; part < MATRIX_VECTORS; part++) {
         struct four turned = transpose(sums[0][part], sums[1][part], sums[2][part], sums[3][part]);
