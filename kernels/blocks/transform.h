@@ -96,9 +96,11 @@ INLINE void transform_pair(const float *palette, struct place at, size_t rows, s
         const float *from = pinned(at.vertices);
         UNROLLED (int b = 0; b < 2; b++) {
             const float *v = from + b * pitch;
-            set_coordinate(&blocks[b].position, c, point_coordinate(sums[b], load_xyz(v)));
-            set_coordinate(&blocks[b].normal, c,
-                           direction_coordinate(sums[b], load_xyz(v + 3 * LANES)));
+            vector position = point_coordinate(sums[b], load_xyz(v));
+            vector normal = direction_coordinate(sums[b], load_xyz(v + 3 * LANES));
+            SETTLE(position, normal);
+            set_coordinate(&blocks[b].position, c, position);
+            set_coordinate(&blocks[b].normal, c, normal);
             if (attributes > TANGENT)
                 set_coordinate(&blocks[b].tangent, c,
                                direction_coordinate(sums[b], load_xyz(v + 6 * LANES)));
