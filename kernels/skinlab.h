@@ -290,10 +290,10 @@ SKINLAB_API const skinlab_kernel *skinlab_find_kernel(const char *name);
 SKINLAB_API uint32_t skinlab_cpu_features(skinlab_isa max_isa);
 
 /* Proposes an order that puts vertices with the same joints side by side. Reorder your mesh by it,
- * then bind as usual. It depends on the influences, on which positions and deltas are equal and on
- * which vertices each morph target moves, and on nothing else: it is the same on every CPU, and
- * suits every job. The time is near-linear. Of `options`, only the allocator is used; it and
- * `message` may be NULL. Unless the status is SKINLAB_OK, *order is NULL. */
+ * then bind as usual. It depends on the influences, the positions and the morph targets, and on
+ * nothing else: it is the same on every CPU, and suits every job. The time is near-linear.
+ * Of `options`, only the allocator is used; it and `message` may be NULL. Unless the status is
+ * SKINLAB_OK, *order is NULL. */
 SKINLAB_API skinlab_status skinlab_prepare(const skinlab_mesh *mesh, const skinlab_options *options,
                                            skinlab_order **order, skinlab_message *message);
 

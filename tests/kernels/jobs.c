@@ -41,7 +41,8 @@ static void check_job(struct mesh_shape shape, size_t targets, skinlab_options j
     struct rig rig = make_mesh(shape);
     if (shape.seed % 4 == 1)
         put_in_prepared_order(&rig);
-    struct dressing dressing = dress(&rig, shape.seed, targets);
+    struct dressing dressing =
+        (shape.twin_percent == 80 ? dress_smoothly : dress)(&rig, shape.seed, targets);
     for (const struct subject *subject = subjects(); subject->kernel; subject++) {
         if (!is_tried(*subject, shape, targets))
             continue;
@@ -104,8 +105,30 @@ static void prepared_twins_are_right_in_every_layout(void **state)
         struct layout layout = {.interleaved = turn / 3 % 3 > 0,
                                 .stride = turn / 3 % 3 == 2 ? 40 : 0,
                                 .unannounced = turn / 9 % 2};
-        check_job(shape, turn / 18, job, layout, &prng);
+        check_job(shape, turn / 18 * 3, job, layout, &prng);
     }
+}
+
+static void twins_that_targets_move_alike_are_skinned_once(void **state)
+{
+    (void)state;
+    if (!skinlab_cpu_features(SKINLAB_ISA_NATIVE))
+        skip();
+    struct rig rig = make_mesh((struct mesh_shape){5, 9000, 9, 3, 3, 200, 50, true});
+    struct dressing dressing = dress_smoothly(&rig, 5, 6);
+    struct subject subject = {skinlab_find_kernel("auto"), SKINLAB_ISA_NATIVE};
+    for (skinlab_outputs outputs = 0; outputs <= SKINLAB_OUTPUTS_TANGENTS; outputs++) {
+        struct trial trial =
+            trial_start_job(subject, &dressing, (skinlab_options){.outputs = outputs},
+                            (struct layout){.stride = 12});
+        /* Only one vertex in eleven is moved by no target. */
+        assert_in_range(chosen(trial.bound, " twins"), 900, 4500);
+        trial_skin(&trial, 0, rig.vertex_count, 0);
+        trial_check(&trial, 0, rig.vertex_count);
+        trial_end(&trial);
+    }
+    dressing_free(&dressing);
+    rig_free(&rig);
 }
 
 /* Signs and uvs have strides of 0, and the deltas follow those of a target that is left out. */
@@ -149,6 +172,7 @@ int main(void)
         cmocka_unit_test(random_jobs_match_the_reference),
         cmocka_unit_test(the_24_byte_vertex_is_right_at_every_count_to_70),
         cmocka_unit_test(prepared_twins_are_right_in_every_layout),
+        cmocka_unit_test(twins_that_targets_move_alike_are_skinned_once),
         cmocka_unit_test(a_mesh_may_have_plain_arrays_and_start_within_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

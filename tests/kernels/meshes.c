@@ -172,6 +172,74 @@ static float *morph(const struct dressing *dressing, const float *base, size_t w
     return morphed;
 }
 
+/* The same numbers for twins, but for one vertex in a hundred. */
+static struct prng prng_of_point(const struct rig *rig, uint32_t vertex, uint64_t salt,
+                                 struct prng *chance)
+{
+    uint32_t x;
+    memcpy(&x, rig->positions + 3 * (size_t)vertex, sizeof x);
+    struct prng prng = {prng_below(chance, 100) ? salt << 32 | x : prng_next(chance)};
+    return (struct prng){prng_next(&prng)};
+}
+
+static float *smooth_deltas(const struct rig *rig, const skinlab_mesh *mesh, unsigned attribute,
+                            struct prng *chance)
+{
+    float *deltas = zeroed(3 * (size_t)mesh->morph_offsets[mesh->morph_count], sizeof *deltas);
+    for (size_t t = 0; t < mesh->morph_count; t++) {
+        for (size_t d = mesh->morph_offsets[t]; d < mesh->morph_offsets[t + 1]; d++) {
+            /* Neighbouring targets have the same deltas, so only their numbers tell them apart. */
+            struct prng prng =
+                prng_of_point(rig, mesh->morph_vertices[d], t / 2 + 9 * attribute, chance);
+            for (size_t c = 0; c < 3; c++)
+                deltas[3 * d + c] = prng_between(&prng, -1, 1);
+        }
+    }
+    return deltas;
+}
+
+static void morph_all(const struct rig *rig, struct dressing *dressing)
+{
+    const skinlab_mesh *mesh = &dressing->mesh;
+    dressing->morphed.positions = morph(dressing, rig->positions, 3, mesh->morph_positions);
+    dressing->morphed.normals = morph(dressing, rig->normals, 3, mesh->morph_normals);
+    dressing->morphed.tangents = morph(dressing, rig->tangents, 4, mesh->morph_tangents);
+}
+
+static void add_signs_and_uvs(const struct rig *rig, struct prng *prng, skinlab_mesh *mesh)
+{
+    mesh->tangent_signs = rig->tangents && prng_below(prng, 8) ? rig->tangents + 3 : NULL;
+    mesh->tangent_sign_stride = 4 * sizeof(float);
+    mesh->uvs = random_floats(prng, 2 * rig->vertex_count);
+    mesh->uv_stride = 8;
+}
+
+struct dressing dress_smoothly(const struct rig *rig, uint64_t seed, size_t targets)
+{
+    struct prng prng = {seed};
+    uint32_t *offsets = zeroed(targets + 1, sizeof *offsets);
+    uint32_t *vertices = zeroed(targets * rig->vertex_count, sizeof *vertices);
+    struct dressing dressing = {rig_mesh(rig), *rig, random_floats(&prng, targets)};
+    for (size_t t = 0; t < targets; t++) {
+        offsets[t + 1] = offsets[t];
+        for (uint32_t v = 0; v < rig->vertex_count; v++) {
+            struct prng point = prng_of_point(rig, v, ~t, &prng);
+            if (prng_below(&point, 3) == 0)
+                vertices[offsets[t + 1]++] = v;
+        }
+    }
+    skinlab_mesh *mesh = &dressing.mesh;
+    add_signs_and_uvs(rig, &prng, mesh);
+    mesh->morph_count = targets;
+    mesh->morph_offsets = offsets;
+    mesh->morph_vertices = vertices;
+    mesh->morph_positions = smooth_deltas(rig, mesh, 0, &prng);
+    mesh->morph_normals = smooth_deltas(rig, mesh, 1, &prng);
+    mesh->morph_tangents = smooth_deltas(rig, mesh, 2, &prng);
+    morph_all(rig, &dressing);
+    return dressing;
+}
+
 struct dressing dress(const struct rig *rig, uint64_t seed, size_t targets)
 {
     struct prng prng = {seed};
@@ -190,19 +258,14 @@ struct dressing dress(const struct rig *rig, uint64_t seed, size_t targets)
     }
     skinlab_mesh *mesh = &dressing.mesh;
     size_t floats = 3 * (size_t)offsets[targets];
-    mesh->tangent_signs = rig->tangents && prng_below(&prng, 8) ? rig->tangents + 3 : NULL;
-    mesh->tangent_sign_stride = 4 * sizeof(float);
-    mesh->uvs = random_floats(&prng, 2 * rig->vertex_count);
-    mesh->uv_stride = 8;
+    add_signs_and_uvs(rig, &prng, mesh);
     mesh->morph_count = targets;
     mesh->morph_offsets = offsets;
     mesh->morph_vertices = vertices;
     mesh->morph_positions = prng_below(&prng, 8) ? random_floats(&prng, floats) : NULL;
     mesh->morph_normals = prng_below(&prng, 4) ? random_floats(&prng, floats) : NULL;
     mesh->morph_tangents = prng_below(&prng, 2) ? random_floats(&prng, floats) : NULL;
-    dressing.morphed.positions = morph(&dressing, rig->positions, 3, mesh->morph_positions);
-    dressing.morphed.normals = morph(&dressing, rig->normals, 3, mesh->morph_normals);
-    dressing.morphed.tangents = morph(&dressing, rig->tangents, 4, mesh->morph_tangents);
+    morph_all(rig, &dressing);
     return dressing;
 }
 

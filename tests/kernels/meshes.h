@@ -32,6 +32,8 @@ struct dressing {
 
 /* The targets name vertices twice and in any order, and some are empty or of weight zero. */
 struct dressing dress(const struct rig *rig, uint64_t seed, size_t targets);
+/* The targets move twins alike, as an artist's do, but now and then differ in one thing. */
+struct dressing dress_smoothly(const struct rig *rig, uint64_t seed, size_t targets);
 void dressing_free(struct dressing *dressing);
 
 #endif

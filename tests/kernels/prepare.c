@@ -73,7 +73,7 @@ static void a_prepared_mesh_needs_no_stage_and_skins_twins_once(void **state)
     for (int is_prepared = 0; is_prepared < 2; is_prepared++) {
         struct trial positions = trial_start(subject, &rig, 0, 0, (struct layout){.stride = 12});
         struct trial normals = trial_start(subject, &rig, 1, 0, (struct layout){.stride = 12});
-        assert_int_equal(chosen(positions.bound, " of 4 windows sorted"), is_prepared ? 0 : 4);
+        assert_int_equal(chosen(positions.bound, " of 3 windows sorted"), is_prepared ? 0 : 3);
         assert_in_range(chosen(positions.bound, " twins"), 500, 1300);
         assert_int_equal(chosen(normals.bound, "% echo") > 10, is_prepared);
         trial_end(&positions);
