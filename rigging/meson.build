@@ -46,6 +46,7 @@ solver_sources = files(
   'weights/solvers/examples.c',
   'weights/solvers/heat.c',
   'weights/solvers/nearest.c',
+  'weights/solvers/pieces.c',
   'weights/solvers/solver.c',
   'weights/solvers/template.c',
   'weights/solvers/transfer.c',

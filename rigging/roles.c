@@ -49,11 +49,18 @@ static GPtrArray *split_words(const char *name)
 {
     GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
     for (const char *start = name, *end = name; *start; start = end) {
+        /* Autodesk's tools write a character that they cannot hold by its code: "." is FBXASC046.
+         */
+        if (g_str_has_prefix(start, "FBXASC") && strspn(start + 6, "0123456789") >= 3) {
+            end += 9;
+            continue;
+        }
         if (g_ascii_isdigit(*start)) {
             while (g_ascii_isdigit(*end))
                 end++;
         } else {
-            while (g_ascii_isupper(*end) && (end == start || !g_ascii_islower(end[1])))
+            while (g_ascii_isupper(*end) &&
+                   (end == start || (!g_ascii_islower(end[1]) && !g_str_has_prefix(end, "FBXASC"))))
                 end++;
             while (g_ascii_islower(*end))
                 end++;

@@ -35,6 +35,8 @@ static void the_usual_schemes_are_read(void **state)
         {"b_RightForeArm_07", ROLE_FOREARM, SIDE_RIGHT},
         {"upperarm_l", ROLE_UPPER_ARM, SIDE_LEFT},
         {"DEF-f_middle.01.R", ROLE_MIDDLE, SIDE_RIGHT},
+        {"f_ringFBXASC04602FBXASC046L", ROLE_RING, SIDE_LEFT},
+        {"RFBXASC032Thigh", ROLE_THIGH, SIDE_RIGHT},
         {"finger1-2.L", ROLE_THUMB, SIDE_LEFT},
         {"finger5-1.L", ROLE_LITTLE, SIDE_LEFT},
         {"J_Bip_C_UpperChest", ROLE_SPINE, SIDE_CENTRE},

@@ -162,5 +162,6 @@ static bool solve(const struct problem *problem, struct weight_table *table, str
 const struct solver biharmonic_solver = {
     .name = "biharmonic",
     .description = "bounded biharmonic weights, on voxels",
+    .repairs_head = true,
     .solve = solve,
 };

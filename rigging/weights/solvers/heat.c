@@ -2,7 +2,7 @@
  * and the heat spreads over the skin: (L + MH) w = MH p, with H = c / d^2. One factorisation serves
  * all bones. */
 #include "rigging/weights/shape/scene.h"
-#include "rigging/weights/solvers/solver.h"
+#include "rigging/weights/solvers/pieces.h"
 
 /* The paper's c is 1. Blender behaves as 4, which is also nearer to what artists paint. */
 static const double conductance = 4;
@@ -18,6 +18,11 @@ static const float tie = 1e-2f;
  * Otherwise a coat would hang on the few vertices that see in, or make the system singular. */
 static const double enough_in_sight = 0.25;
 
+/* The body, an island with over this share of the area, always gets some heat through walls, since
+ * the bones of a fin or a wing often lie behind one. A smaller island may be a stiff piece,
+ * and the bone behind the wall its neighbour's. */
+static const double body_area = 0.2, through_body = 0.15;
+
 struct source {
     uint32_t bone;
     bool in_sight;
@@ -31,14 +36,14 @@ static float seeming_distance(const struct surface *surface, size_t v, vec3s on_
 {
     vec3s outwards = glms_vec3_sub(surface->positions[v], on_bone);
     float distance = MAX(glms_vec3_norm(outwards), touching);
-    return distance / (1.1f + MAX(0, glms_vec3_dot(outwards, surface->normals[v]) / distance));
+    return distance / (0.8f + MAX(0, glms_vec3_dot(outwards, surface->normals[v]) / distance));
 }
 
 /* Where a bone branches, as a hand does into fingers, the skin around each child is the child's.
  * So these segments stop short. scripts/benchmarks/rig-weights measures the gain. */
 static vec3s warming_point(const struct bone *bone, vec3s point)
 {
-    const float reach = bone->segment_count > 1 ? 0.9f : 1;
+    const float reach = bone->segment_count > 1 ? 0.85f : 1;
     vec3s best = bone->segments->from;
     for (const struct segment *whole = bone->segments; whole < bone->segments + bone->segment_count;
          whole++) {
@@ -87,14 +92,17 @@ static void connect_sources(const struct surface *surface, GArray *const *source
 {
     g_autofree double *areas = g_new0(double, surface->vertex_count);
     g_autofree double *in_sight = g_new0(double, surface->vertex_count);
+    double total = 0;
     for (size_t v = 0; v < surface->vertex_count; v++) {
+        total += surface->areas[v];
         areas[surface->islands[v]] += surface->areas[v];
         in_sight[surface->islands[v]] +=
             g_array_index(sources[v], struct source, 0).in_sight * surface->areas[v];
     }
     for (size_t v = 0; v < surface->vertex_count; v++) {
         uint32_t island = surface->islands[v];
-        double through_walls = MAX(0, 1 - in_sight[island] / (enough_in_sight * areas[island]));
+        double through_walls = fmax(areas[island] > body_area * total ? through_body : 0,
+                                    1 - in_sight[island] / (enough_in_sight * areas[island]));
         for (guint s = 0; s < sources[v]->len; s++) {
             struct source *source = &g_array_index(sources[v], struct source, s);
             source->heat *= source->in_sight ? 1 : through_walls;
@@ -137,6 +145,7 @@ static bool solve(const struct problem *problem, struct weight_table *table, str
         crew_report(problem->crew, "spreading heat", bone, bones);
         spread_bone(factorised, sources, bone, table);
     }
+    stiffen_pieces(problem, table);
     for (size_t v = 0; v < table->vertex_count; v++)
         g_array_unref(sources[v]);
     return factorised != NULL;

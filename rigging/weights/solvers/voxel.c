@@ -46,5 +46,6 @@ static bool solve(const struct problem *problem, struct weight_table *table, str
 const struct solver voxel_solver = {
     .name = "voxel",
     .description = "falloff with the shortest path through the body",
+    .repairs_head = true,
     .solve = solve,
 };

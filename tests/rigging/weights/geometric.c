@@ -140,6 +140,52 @@ static void heat_weights_a_sleeve_that_sees_no_bone(G_GNUC_UNUSED void **state)
     rig_free(&rig);
 }
 
+static void heat_reaches_the_body_from_a_bone_behind_a_wall(G_GNUC_UNUSED void **state)
+{
+    struct rig rig = empty_rig();
+    add_tube(&rig, (struct tube){vector(0, -1, 0), vector(0, 1, 0), 0.05f, 40, false, false});
+    add_joint(&rig, -1, vector(0, -1, 0));
+    add_joint(&rig, 0, vector(0, 0.3f, 0));
+    add_joint(&rig, 1, vector(0.1f, 0.4f, 0));
+    add_joint(&rig, 2, vector(0.1f, 1, 0));
+    add_tube(&rig,
+             (struct tube){vector(0.1f, 0.33f, 0), vector(0.1f, 1.1f, 0), 0.03f, 4, false, false});
+    const bool joints[] = {true, false, true, false};
+    struct rig solved = solve_with(&heat_solver, &rig, (struct weight_options){.joints = joints});
+    ASSERT_BELOW(weight_of(&solved, 38 * (size_t)SIDES, 0), 0.1);
+    rig_free(&solved);
+    rig_free(&rig);
+}
+
+/* Six bones in a line, in tubes that start at the first `pieces` joints. Returns the least weight
+ * that a vertex of that `piece` has on its bone. */
+static double least_in_piece(uint32_t pieces, float last_joint, size_t piece)
+{
+    struct rig rig = empty_rig();
+    for (int joint = 0; joint < 6; joint++)
+        add_joint(&rig, joint - 1, vector(0, joint < 5 ? (float)joint : last_joint, 0));
+    for (uint32_t i = 0; i < pieces; i++)
+        add_tube(&rig, (struct tube){vector(0, (float)i, 0),
+                                     vector(0, i + 1 < pieces ? (float)i + 1.2f : 6, 0),
+                                     0.2f + 0.02f * (float)i, 12, true, false});
+    struct rig solved = solve_with(&heat_solver, &rig, (struct weight_options){0});
+    double least = 1;
+    for (size_t v = 0; v < 13 * (size_t)SIDES; v++)
+        least = fmin(least, weight_of(&solved, piece * 13 * SIDES + v, piece));
+    rig_free(&solved);
+    rig_free(&rig);
+    return least;
+}
+
+static void heat_bends_a_boot_but_no_piece_of_a_robot(G_GNUC_UNUSED void **state)
+{
+    ASSERT_BELOW(least_in_piece(2, 5, 0), 0.5);
+    assert_true(least_in_piece(6, 5, 0) == 1);
+    /* The last piece is mostly its first bone's, but it is all that the last bone has. */
+    assert_true(least_in_piece(5, 5.6f, 0) == 1);
+    ASSERT_BELOW(least_in_piece(5, 5.6f, 4), 0.5);
+}
+
 static void biharmonic_is_a_cubic_between_two_handles(G_GNUC_UNUSED void **state)
 {
     struct rig rig = two_bone_tube(0.04f, 20, false);
@@ -221,6 +267,8 @@ int main(void)
         cmocka_unit_test(voxels_fill_holed_open_and_double_walled_tubes),
         cmocka_unit_test(heat_decays_exponentially_along_a_tube),
         cmocka_unit_test(heat_weights_a_sleeve_that_sees_no_bone),
+        cmocka_unit_test(heat_reaches_the_body_from_a_bone_behind_a_wall),
+        cmocka_unit_test(heat_bends_a_boot_but_no_piece_of_a_robot),
         cmocka_unit_test(biharmonic_is_a_cubic_between_two_handles),
         cmocka_unit_test(the_bounded_solve_meets_kkt_where_clamping_does_not),
         cmocka_unit_test(biharmonic_constrains_bones_in_one_cell_and_outside),
