@@ -47,8 +47,8 @@ static void make_strip(struct asset *asset)
     *asset = (struct asset){.vertex_count = VERTICES,
                             .indices = {0, 1, 2, 1, 3, 2, 2, 3, 4, 3, 5, 4},
                             .morph_vertices = {4, 5}};
-    for (uint16_t v = 0; v < VERTICES; v++) {
-        uint16_t x = v / 2, z = v % 2;
+    for (int v = 0; v < VERTICES; v++) {
+        uint16_t x = (uint16_t)(v / 2), z = (uint16_t)(v % 2);
         float second = (float)x / 2;
         asset->vertices[v] = (struct source_vertex){{x, 0, z}, {0, 1, 0}, {1, 0, 0, -1},
                                                     {x, z},    {0, 1},    {1 - second, second}};

@@ -11,7 +11,7 @@ double morph_target_weight(const struct morphs *morphs, size_t target, double mo
 {
     const struct morph_target *targets = morphs->targets, *own = &targets[target];
     /* Up to two stops on each side, nearest first. */
-    double stops[2][2];
+    double stops[2][2] = {{0}};
     int counts[2] = {0};
     for (int side = 0; side < 2; side++) {
         double direction = side ? 1 : -1, last = own->full_weight;

@@ -84,7 +84,7 @@ static bool resolve(struct collada *document, const xmlNode *channel, xmlNode **
             return false;
         whole = weights->len;
     }
-    if (!whole)
+    if (!element || !whole)
         return collada_spend(document, channel, 64);
     if (member >= (long)whole)
         return COLLADA_FAIL(document, channel, "it keys number %ld of %zu", member + 1, whole);

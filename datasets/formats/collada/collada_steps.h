@@ -37,7 +37,7 @@ struct collada_import {
 void collada_add_to(GHashTable *table, void *key, const void *item, guint size);
 
 bool collada_read_clips(struct collada_import *import);
-void collada_clip_clear(void *clip);
+void collada_clip_clear(void *data);
 
 bool collada_add_nodes(struct collada_import *import);
 

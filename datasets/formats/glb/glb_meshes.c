@@ -296,8 +296,9 @@ bool glb_add_meshes(struct glb_export *export, struct error *error)
     for (size_t i = 0, end = 0, first_triangle = 0; i < count; i++) {
         if (i == end) {
             g_autofree char *stem = model_mesh_stem(&parts[i]);
-            while (end < count && has_stem(&parts[end], stem))
+            do
                 end++;
+            while (end < count && has_stem(&parts[end], stem));
             start_mesh(&builder, stem, parts[i].first_vertex,
                        parts[end - 1].first_vertex + parts[end - 1].vertex_count);
         }

@@ -6,7 +6,7 @@
 #include "datasets/formats/gltf/gltf_file.h"
 
 /* The `plain.length` bytes of a view, which last as long as the file is open; or NULL. */
-const uint8_t *gltf_view_bytes(struct gltf_file *file, int view, struct error *error);
+const uint8_t *gltf_view_bytes(struct gltf_file *file, int index, struct error *error);
 
 /* Whether the primitive has no plain copy of what Draco holds. */
 bool gltf_needs_draco(const struct gltf_file *file, const struct gltf_primitive *primitive);

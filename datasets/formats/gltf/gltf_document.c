@@ -38,12 +38,12 @@ struct property {
     const char *name;
     enum kind kind;
     size_t offset;
+    size_t item_size; /* makes it a list of such values */
+    int length;       /* of that list, or 0 for any */
+    enum list list;   /* that an INDEX points into */
+    double most;      /* of a WHOLE; by default what an int holds */
+    int fallback;     /* of a WHOLE or a CHOICE that is absent */
     bool required;
-    size_t item_size;               /* makes it a list of such values */
-    int length;                     /* of that list, or 0 for any */
-    enum list list;                 /* that an INDEX points into */
-    double most;                    /* of a WHOLE; by default what an int holds */
-    int fallback;                   /* of a WHOLE or a CHOICE that is absent */
     const char *const *choices;     /* of a CHOICE */
     const struct property *members; /* of an OBJECT */
 };

@@ -26,9 +26,9 @@ bool gltf_import_morphs(struct gltf_import *import, size_t node, struct error *e
     const cJSON *name = names ? names->child : NULL;
     for (size_t i = 0; i < morphs->count; i++, name = name ? name->next : NULL) {
         uint32_t number;
+        const char *text = cJSON_GetStringValue(name);
         const char *owner = import->scene.node_names->pdata[import->node_numbers[node]];
-        if (!scene_add_morph(&import->scene,
-                             scene_name(cJSON_IsString(name) ? name->valuestring : "", owner, i),
+        if (!scene_add_morph(&import->scene, scene_name(text ? text : "", owner, i),
                              weight_count ? weights[i] : 0, &number, error))
             return false;
     }

@@ -157,6 +157,20 @@ static bool add_part(struct reader *reader, const char *path, uint32_t **points,
     return scene_add_part(reader->scene, part, error);
 }
 
+static void reader_free(struct reader *reader)
+{
+    obj_free(&reader->obj);
+    g_free(reader->used);
+    g_array_unref(reader->vertices);
+    g_array_unref(reader->positions);
+    g_array_unref(reader->face);
+    g_array_unref(reader->triangles);
+    g_array_unref(reader->triangle_materials);
+    g_hash_table_unref(reader->numbers);
+    g_hash_table_unref(reader->materials);
+    g_ptr_array_unref(reader->libraries);
+}
+
 bool obj_import(struct scene *scene, const char *path, uint32_t **points, struct error *error)
 {
     scene_init(scene, 0);
@@ -166,28 +180,25 @@ bool obj_import(struct scene *scene, const char *path, uint32_t **points, struct
         return false;
     }
     guint count = (guint)reader.obj.counts[OBJ_POSITION];
-    g_autofree bool *used = reader.used = g_new0(bool, count);
-    g_autoptr(GArray) vertices = reader.vertices =
-        g_array_set_size(g_array_new(false, true, sizeof(struct vertex)), count);
-    g_autoptr(GArray) positions = reader.positions = g_array_append_vals(
-        g_array_new(false, false, sizeof(float)), reader.obj.values[OBJ_POSITION], 3 * count);
-    g_autoptr(GArray) face = reader.face = g_array_new(false, false, sizeof(uint32_t));
-    g_autoptr(GArray) triangles = reader.triangles = g_array_new(false, false, sizeof(uint32_t));
-    g_autoptr(GArray) triangle_materials = reader.triangle_materials =
-        g_array_new(false, false, sizeof(int32_t));
-    g_autoptr(GHashTable) numbers = reader.numbers =
+    reader.used = g_new0(bool, count);
+    reader.vertices = g_array_set_size(g_array_new(false, true, sizeof(struct vertex)), count);
+    reader.positions = g_array_append_vals(g_array_new(false, false, sizeof(float)),
+                                           reader.obj.values[OBJ_POSITION], 3 * count);
+    reader.face = g_array_new(false, false, sizeof(uint32_t));
+    reader.triangles = g_array_new(false, false, sizeof(uint32_t));
+    reader.triangle_materials = g_array_new(false, false, sizeof(int32_t));
+    reader.numbers =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    g_autoptr(GHashTable) materials = reader.materials =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) libraries = reader.libraries = g_ptr_array_new_with_free_func(g_free);
+    reader.materials = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    reader.libraries = g_ptr_array_new_with_free_func(g_free);
     bool read = obj_each_statement(&reader.obj.text, read_statement, &reader, error) &&
                 add_part(&reader, path, points, error);
-    obj_free(&reader.obj);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; read && i < libraries->len; i++)
-        if (g_hash_table_add(seen, libraries->pdata[i]))
-            obj_read_materials(scene, materials, path, libraries->pdata[i]);
+    for (guint i = 0; read && i < reader.libraries->len; i++)
+        if (g_hash_table_add(seen, reader.libraries->pdata[i]))
+            obj_read_materials(scene, reader.materials, path, reader.libraries->pdata[i]);
     for (guint i = 0; i < scene->materials->len; i++)
         material_let_textures_replace(&g_array_index(scene->materials, struct material, i));
+    reader_free(&reader);
     return read;
 }
