@@ -9,6 +9,7 @@
 enum {
     GROUP_JOINTS = 8,     /* a group with more is matched by its first ones */
     MOST_CANDIDATES = 48, /* tried per joint when a block is filled, which keeps the time linear */
+    MOST_PROBES = 128,    /* past these a key takes the place of another, whose group may split */
     BLOCK_CLASSES = 128
 };
 #define NONE UINT32_MAX
@@ -115,8 +116,11 @@ static void make_groups(struct sorter *sorter, struct stretch_to_sort stretch)
     size_t count = 0;
     for (size_t i = 0; i < stretch.count; i++) {
         size_t slot = keys[i] >> (32 - bits), vertex = stretch.vertices[i];
-        while (table[slot] != NONE && keys[table[slot]] != keys[i])
+        for (unsigned probes = 1; table[slot] != NONE && keys[table[slot]] != keys[i]; probes++) {
             slot = (slot + 1) & ((1u << bits) - 1);
+            if (probes == MOST_PROBES)
+                table[slot] = NONE;
+        }
         if (table[slot] == NONE) {
             table[slot] = (uint32_t)i;
             groups[count] = (struct group){.moved = stretch.moved && stretch.moved[vertex]};
