@@ -12,6 +12,9 @@ static const double largest_part = 0.2;
 /* The share of a joint's view that a part must fill. An eye is often only a cap. */
 static const double enough_around = 0.2;
 
+/* In diagonals, from a joint to a part that is not around it. */
+static const float most_distance = 0.05f;
+
 struct island {
     double area;
     vec3s centre;
@@ -107,15 +110,29 @@ static bool surrounds_rival(const struct search *search, const struct island *is
     return false;
 }
 
-static float furthest_corner(const struct search *search, const struct island *island, vec3s point)
+struct span {
+    float nearest, furthest;
+};
+
+static struct span span_from(const struct search *search, const struct island *island,
+                             uint32_t joint)
 {
-    float furthest = 0;
+    struct span span = {INFINITY, 0};
     for (guint corner = 0; corner < 3 * island->triangles->len; corner++) {
         uint32_t t = g_array_index(island->triangles, uint32_t, corner / 3);
         vec3s position = search->surface->positions[search->surface->triangles[t][corner % 3]];
-        furthest = fmaxf(furthest, glms_vec3_distance(point, position));
+        float distance = glms_vec3_distance(search->bones->positions[joint], position);
+        span = (struct span){fminf(span.nearest, distance), fmaxf(span.furthest, distance)};
     }
-    return furthest;
+    return span;
+}
+
+/* A cartoon's iris slides on a large sphere, whose centre is deep in the head. Joints of the hair
+ * are then nearer to it than its own. */
+static bool is_iris(const struct search *search, const struct island *island, uint32_t joint)
+{
+    struct span span = span_from(search, island, joint);
+    return span.nearest < most_distance && span.nearest > 0.94f * span.furthest;
 }
 
 static bool is_nearest(const struct search *search, const struct island *island, uint32_t joint)
@@ -126,7 +143,7 @@ static bool is_nearest(const struct search *search, const struct island *island,
         if (glms_vec3_distance(island->centre, bones->positions[bones->list[b].joint]) <
             0.9f * distance)
             return false;
-    return distance < 0.05f + island->radius;
+    return distance < most_distance + island->radius;
 }
 
 static bool claim_by_shape(const struct search *search, uint32_t joint, enum carried carried)
@@ -135,7 +152,8 @@ static bool claim_by_shape(const struct search *search, uint32_t joint, enum car
     for (struct island *island = search->islands; island < search->islands + search->count;
          island++) {
         if (is_free(island) &&
-            (surrounds(search, island, joint) || (named && is_nearest(search, island, joint))) &&
+            (surrounds(search, island, joint) || (named && is_nearest(search, island, joint)) ||
+             (carried == CARRIES_EYE && is_iris(search, island, joint))) &&
             !surrounds_rival(search, island, joint, named)) {
             island->carrier = (int32_t)joint;
             claimed = true;
@@ -148,15 +166,14 @@ static bool claim_by_shape(const struct search *search, uint32_t joint, enum car
  * the joint as the closest does. */
 static void keep_eyeball(const struct search *search, uint32_t joint)
 {
-    vec3s point = search->bones->positions[joint];
     struct island *end = search->islands + search->count;
     float reach = INFINITY;
     for (struct island *island = search->islands; island < end; island++)
         if (island->carrier == (int32_t)joint)
-            reach = fminf(reach, furthest_corner(search, island, point));
+            reach = fminf(reach, span_from(search, island, joint).furthest);
     for (struct island *island = search->islands; island < end; island++)
         if (island->carrier == (int32_t)joint &&
-            furthest_corner(search, island, point) >
+            span_from(search, island, joint).furthest >
                 (surrounds(search, island, joint) ? 1.5f : 1.1f) * reach)
             island->carrier = -1;
 }
@@ -165,7 +182,6 @@ struct candidate {
     uint32_t joint;
     enum carried carried;
     bool ends_chain; /* as the tip of a tail does, whose tuft bends with the joints before it */
-    bool in_head;
 };
 
 /* The bones that are no part of a limb, and have one above them but none below. */
@@ -188,8 +204,7 @@ static GArray *list_candidates(const struct rig *rig, const struct joint_role *r
         struct candidate candidate = {.joint = joint,
                                       .carried = named_as_carrier(rig, joint),
                                       .ends_chain = branches[above[b]] == 1 &&
-                                                    parent != ROLE_HEAD && parent != ROLE_HAND,
-                                      .in_head = parent == ROLE_HEAD};
+                                                    parent != ROLE_HEAD && parent != ROLE_HAND};
         g_array_append_val(candidates, candidate);
     }
     return candidates;
@@ -210,6 +225,7 @@ int32_t *find_rigid_parts(const struct rig *rig, const struct joint_role *roles,
     measure_islands(&search);
     g_autoptr(GArray) candidates = list_candidates(rig, roles, bones);
     g_autofree bool *used = joints_in_use(rig), *on_skin = joints_on_surface(rig, surface);
+    g_autofree bool *face = joints_of_face(rig);
     for (guint c = 0; c < candidates->len; c++) {
         uint32_t joint = g_array_index(candidates, struct candidate, c).joint;
         carriers[joint] = on_skin[joint] ? claim_by_weights(&search, joint) : used[joint];
@@ -224,7 +240,7 @@ int32_t *find_rigid_parts(const struct rig *rig, const struct joint_role *roles,
             continue;
         keep_eyeball(&search, next.joint);
         /* With no eyeball at all, it still must not turn the face, unless the old weights do. */
-        carriers[next.joint] |= next.in_head && !on_skin[next.joint];
+        carriers[next.joint] |= face[next.joint] && !on_skin[next.joint];
     }
     int32_t *parts = g_new(int32_t, search.count);
     for (size_t i = 0; i < search.count; i++) {

@@ -58,6 +58,17 @@ static void an_eye_takes_a_flat_iris_but_no_lash(G_GNUC_UNUSED void **state)
     assert_carried(face_with("LeftEye", vector(0, 0.6f, 0.22f), 0.29f), &heat_solver);
 }
 
+static void an_eye_takes_its_iris_though_another_joint_is_nearer(G_GNUC_UNUSED void **state)
+{
+    struct face face = face_with("LeftEye", vector(0, 0.6f, 0.21f), 0.31f);
+    for (size_t v = face.first; v < face.end; v++) {
+        vec3s small = glms_vec3_lerp(vector(0, 0.6f, 0.31f), position_of(&face.rig, v), 0.05f);
+        store_vector(face.rig.positions + 3 * v, small);
+    }
+    store_vector(face.rig.inverse_binds + 16 * (size_t)EAR + 12, vector(-0.06f, -0.6f, -0.29f));
+    assert_carried(face, &heat_solver);
+}
+
 static void the_old_weights_tell_a_prop_far_from_its_joint(G_GNUC_UNUSED void **state)
 {
     struct face face = face_with("node7", vector(0, 0.6f, 0.1f), 0.9f);
@@ -75,9 +86,12 @@ static void the_old_weights_tell_a_prop_far_from_its_joint(G_GNUC_UNUSED void **
 
 static void an_eye_without_an_eyeball_gets_nothing(G_GNUC_UNUSED void **state)
 {
-    struct face face = face_with("eye.L", vector(0, -0.2f, 0.27f), 0.9f);
-    face.end = face.first;
-    assert_carried(face, &heat_solver);
+    for (int under_head = 0; under_head < 2; under_head++) {
+        struct face face = face_with("eye.L", vector(0, -0.2f, 0.27f), 0.9f);
+        face.end = face.first;
+        face.rig.parents[CARRIER] = under_head ? HEAD : EAR;
+        assert_carried(face, &heat_solver);
+    }
 }
 
 static void a_fingernail_is_no_part_of_the_joint_that_marks_the_tip(G_GNUC_UNUSED void **state)
@@ -97,6 +111,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_part_around_its_joint_is_found_whatever_the_name),
         cmocka_unit_test(an_eye_takes_a_flat_iris_but_no_lash),
+        cmocka_unit_test(an_eye_takes_its_iris_though_another_joint_is_nearer),
         cmocka_unit_test(the_old_weights_tell_a_prop_far_from_its_joint),
         cmocka_unit_test(an_eye_without_an_eyeball_gets_nothing),
         cmocka_unit_test(a_fingernail_is_no_part_of_the_joint_that_marks_the_tip),
