@@ -94,6 +94,20 @@ static bool prepare_order(struct part *part, struct error *error)
     return done;
 }
 
+/* Where no tangent is mirrored, a kernel could leave out the sign. So half of the mesh becomes
+ * mirrored, as in a character whose sides share a texture. Twins stay twins. */
+static void ensure_mirrored_tangents(struct rig *rig)
+{
+    double middle = 0;
+    for (size_t v = 0; v < rig->vertex_count; v++) {
+        if (rig->tangents[4 * v + 3] < 0)
+            return;
+        middle += rig->positions[3 * v] / (double)rig->vertex_count;
+    }
+    for (size_t v = 0; v < rig->vertex_count; v++)
+        rig->tangents[4 * v + 3] = rig->positions[3 * v] <= middle ? -1 : 1;
+}
+
 static bool load_part(struct job_data *data, struct part *part, const struct source *source,
                       struct error *error)
 {
@@ -107,6 +121,8 @@ static bool load_part(struct job_data *data, struct part *part, const struct sou
         return false;
     cJSON_AddItemToArray(data->datasets, describe(part));
     data->vertices += rig->vertex_count;
+    if (job->outputs == SKINLAB_OUTPUTS_TANGENTS && job->directions != SKINLAB_DIRECTIONS_FLOAT)
+        ensure_mirrored_tangents(rig);
     if (job->max_influences)
         rig_trim_influences(rig, job->max_influences);
     rig_round_weights(rig, job->weights);

@@ -127,16 +127,19 @@ static void the_rules_of_the_interface_are_tried(G_GNUC_UNUSED void **state)
     }
 }
 
-/* A kernel around `auto`, which can pack and morph, with one of two faults. */
-static enum { NO_FAULT, UNDOES_MORPH, SPARES_UVS } wrapped_fault;
+/* A kernel around `auto`, which can pack and morph, with one of three faults. */
+static enum { NO_FAULT, UNDOES_MORPH, SPARES_UVS, DROPS_SIGNS } wrapped_fault;
 static skinlab_bound *wrapped;
 
 static skinlab_status bind_wrapped(const skinlab_mesh *mesh, const skinlab_options *options,
                                    skinlab_bound **bound, skinlab_message *message)
 {
     static skinlab_bound outer;
+    skinlab_mesh own = *mesh;
+    if (wrapped_fault == DROPS_SIGNS)
+        own.tangent_signs = NULL;
     skinlab_status status =
-        skinlab_bind(skinlab_find_kernel("auto"), mesh, options, &wrapped, message);
+        skinlab_bind(skinlab_find_kernel("auto"), &own, options, &wrapped, message);
     assert_int_equal(status, SKINLAB_OK);
     outer = *wrapped;
     outer.kernel = NULL;
@@ -176,20 +179,21 @@ static void release_wrapped(G_GNUC_UNUSED skinlab_bound *bound)
     skinlab_release(wrapped);
 }
 
-static void morphs_and_uvs_cannot_be_shirked(G_GNUC_UNUSED void **state)
+static void morphs_uvs_and_signs_cannot_be_shirked(G_GNUC_UNUSED void **state)
 {
-    static const char *const reasons[] = {"", "`pose` undoes an earlier `morph`", "the uv of"};
+    static const char *const reasons[] = {"", "`pose` undoes an earlier `morph`", "the uv of",
+                                          "has a w of 1"};
     skinlab_kernel kernel = *skinlab_find_kernel("auto");
     kernel.bind = bind_wrapped;
     kernel.pose = pose_wrapped;
     kernel.morph = morph_wrapped;
     kernel.skin = skin_wrapped;
     kernel.release = release_wrapped;
-    struct job job = {.outputs = SKINLAB_OUTPUTS_NORMALS,
+    struct job job = {.outputs = SKINLAB_OUTPUTS_TANGENTS,
                       .layout = LAYOUT_INTERLEAVED,
                       .directions = SKINLAB_DIRECTIONS_SNORM10,
                       .morphs = 1};
-    for (wrapped_fault = NO_FAULT; wrapped_fault <= SPARES_UVS; wrapped_fault++) {
+    for (wrapped_fault = NO_FAULT; wrapped_fault <= DROPS_SIGNS; wrapped_fault++) {
         struct job_data *data = start_job((const char *[]){RIG ",morphs=10", NULL}, job, 1);
         struct result_case *result;
         struct bound_case *bound = bind_kernel(data, &kernel, &result);
@@ -255,7 +259,7 @@ int main(void)
         cmocka_unit_test(timed_frames_are_checked),
         cmocka_unit_test(no_pose_comes_twice),
         cmocka_unit_test(the_rules_of_the_interface_are_tried),
-        cmocka_unit_test(morphs_and_uvs_cannot_be_shirked),
+        cmocka_unit_test(morphs_uvs_and_signs_cannot_be_shirked),
         cmocka_unit_test(packed_outputs_are_aligned_and_do_not_alias),
         cmocka_unit_test(any_sharing_skins_and_bounds_every_vertex),
     };
