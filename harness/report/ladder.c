@@ -122,7 +122,7 @@ static void find_steps(struct document *document, const GPtrArray *cases)
         if (!before)
             continue;
         double gain = timing_speedup(result, before);
-        const char *step = phrase("%s to %s", before->keys.kernel, result->keys.kernel);
+        const char *step = phrase("%s to %s", case_label(before), case_label(result));
         if (timing_ties(result, before, INTERLEAVED_FLOOR)) {
             g_ptr_array_add(ties, (void *)step);
         } else if (gain < 1) {

@@ -43,6 +43,25 @@ known() {
         jq -e '.traffic_bytes > 1.25 * 1048576 and .traffic_bytes < 4 * 1048576'
 }
 
+@test "the traffic is written between one frame and the next" {
+    # The kernel finds the buffer by its size, and notes a byte of it in each call.
+    cat >watch.h <<'C'
+#include <stdio.h>
+static void watch(void)
+{
+    unsigned long begin, end;
+    FILE *maps = fopen("/proc/self/maps", "r"), *seen = fopen("seen", "a");
+    for (char mode; fscanf(maps, "%lx-%lx %c%*[^\n]", &begin, &end, &mode) == 3;)
+        if (mode == 'r' && end - begin == 6 << 20)
+            fprintf(seen, "%d\n", *(unsigned char *)(end - 64));
+    fclose(maps), fclose(seen);
+}
+C
+    brief known --plugin "$BATS_TEST_DIRNAME/../explain/known.c" --frame 20us --traffic 6MiB \
+        --cflags "-include watch.h '-DEXTRA=if (v == 0) watch();'" --json >out.json
+    (($(uniq seen | wc -l) >= $(jq .frames out.json)))
+}
+
 @test "a kernel that goes wrong while it is timed is a finding" {
     run -1 known 'if (++state > 20000) skinlab_put_position(&loop, v, p);' --frame 1ms
     contains "$output" "kernel known: wrong"

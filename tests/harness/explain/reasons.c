@@ -104,6 +104,16 @@ static void time_that_went_to_other_programs_is_named(G_GNUC_UNUSED void **state
     assert_true(says(&explanation, "a had no CPU for 75% of its time"));
 }
 
+static void only_a_kernel_near_the_limit_is_said_to_be_held_by_it(G_GNUC_UNUSED void **state)
+{
+    g_auto(Explanation) explanation = {0};
+    add_case(&explanation, "a", 2, 0.01, 10);
+    ((struct result_case *)explanation.cases->result)->limit_fraction = 0.9;
+    assert_true(says(&explanation, "90% of this machine's limit, so to gain much"));
+    ((struct result_case *)explanation.cases->result)->limit_fraction = 0.2;
+    assert_true(says(&explanation, "20% of this machine's limit, so bandwidth is not"));
+}
+
 static void the_loop_is_judged_by_its_instructions(G_GNUC_UNUSED void **state)
 {
     g_auto(Explanation) explanation = {0};
@@ -143,6 +153,7 @@ int main(void)
         cmocka_unit_test(instructions_are_blamed_only_where_they_differ),
         cmocka_unit_test(noise_is_no_difference),
         cmocka_unit_test(time_that_went_to_other_programs_is_named),
+        cmocka_unit_test(only_a_kernel_near_the_limit_is_said_to_be_held_by_it),
         cmocka_unit_test(the_loop_is_judged_by_its_instructions),
         cmocka_unit_test(lanes_are_read_from_either_architecture),
     };

@@ -40,6 +40,15 @@ whole_report() {
     contains "$(cat out/ladder.svg)" "1.25× padded"
 }
 
+@test "steps on different numbers of threads are told apart" {
+    skinlab run --kernel auto,threaded --threads 1,2 --dataset tube:vertices=999 --repetitions 1 \
+        --min-time 0.001 --no-limits -o measured.json
+    jq '.benchmarks[] |= (.real_time = 1000 | .cpu_time = 1000)' measured.json >threads.json
+    skinlab report threads.json -o out
+    says "Steps within noise: auto to threaded"
+    never_says "auto to threaded and auto to threaded."
+}
+
 @test "each cache level ends where the working set fills it" {
     whole_report
     says "L1 (48 KiB) ends at about 1.5k vertices, with no slowdown beyond noise."
