@@ -55,8 +55,10 @@ INLINE bool is_xyz_array(const struct output *output, size_t s)
 OUT_OF_LINE void unstage_arrays(const struct stage *stage, const uint16_t *table, size_t count,
                                 const struct output *output, size_t arrays, size_t first)
 {
-    if (arrays == 1)
-        unstage_blocks(stage, table, count, output->spans, 1, first, output->stream);
+    if (arrays == 1 && !output->stream)
+        unstage_blocks(stage, table, count, output->spans, 1, first, false);
+    else if (arrays == 1)
+        unstage_blocks(stage, table, count, output->spans, 1, first, true);
     else if (arrays == 2)
         unstage_blocks(stage, table, count, output->spans, 2, first, output->stream);
     else
