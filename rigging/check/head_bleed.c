@@ -9,7 +9,8 @@
  * this much of its area does. With no neck joint, the spine's last joint does a neck's work, and
  * artists let it reach further. scripts/benchmarks/rig-checks counts what these miss and mistake.
  */
-static const double bleed_share = 0.1, bleed_area = 0.002, bleed_area_without_neck = 0.05;
+static const double bleed_share = 0.1, bleed_area = 0.002;
+static const double bleed_share_without_neck = 0.15, bleed_area_without_neck = 0.05;
 
 static bool choose_joints(const struct rig *rig, const struct joint_role *roles,
                           struct head_choice choice, struct head *head, struct error *error)
@@ -212,20 +213,49 @@ void head_free(struct head *head)
     *head = (struct head){0};
 }
 
+static void offset_from(const struct rig *rig, const struct affine *joint, size_t vertex,
+                        double offset[3])
+{
+    vector_load(rig->positions + 3 * vertex, offset);
+    vector_add_scaled(offset, -1, joint->columns[3]);
+}
+
+/* A beast's skull lies ahead of its joint, and what is as high behind it is the nape. Gives that
+ * direction, or zero for a skull that stands within 45 degrees of upright. */
+static void find_snout(const struct rig *rig, const struct head *head, const struct affine *joint,
+                       double snout[3])
+{
+    double centre[3] = {0}, offset[3];
+    for (size_t vertex = 0; vertex < rig->vertex_count; vertex++) {
+        if (!head->carried[vertex] || !is_at_skull(rig, head, vertex))
+            continue;
+        offset_from(rig, joint, vertex, offset);
+        vector_add_scaled(centre, head->areas[vertex] * weight_share(rig, vertex, head->skull),
+                          offset);
+    }
+    vector_normalise(centre);
+    for (int k = 0; k < 3; k++)
+        snout[k] = vector_dot(centre, head->up) < G_SQRT2 / 2 ? centre[k] : 0;
+}
+
 struct head_bleed find_head_bleed(const struct rig *rig, const struct head *head)
 {
     g_autoptr(GArray) shares = g_array_new(false, false, sizeof(double));
     struct head_bleed bleed = {0};
-    double area = 0, bleeding = 0;
+    struct affine joint = bind_transform(rig, head->head);
+    double area = 0, bleeding = 0, snout[3], offset[3];
+    find_snout(rig, head, &joint, snout);
     for (uint32_t vertex = 0; vertex < rig->vertex_count; vertex++) {
-        if (!head->carried[vertex] || !is_at_skull(rig, head, vertex))
+        offset_from(rig, &joint, vertex, offset);
+        if (!head->carried[vertex] || !is_at_skull(rig, head, vertex) ||
+            vector_dot(offset, snout) < 0)
             continue;
         double share = weight_share(rig, vertex, head->spine);
         double allowed = 1 - ramp(head->neck_height, head->fade_to, head->heights[vertex]);
         area += head->areas[vertex];
         if (allowed == 0)
             g_array_append_val(shares, share);
-        if (share <= allowed + bleed_share)
+        if (share <= allowed + (head->neck < 0 ? bleed_share_without_neck : bleed_share))
             continue;
         bleeding += head->areas[vertex];
         bleed.vertices++;

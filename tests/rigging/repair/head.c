@@ -191,6 +191,23 @@ static void a_patch_of_the_skull_is_found_and_only_it_changes(void **state)
     rig_free(&rig);
 }
 
+static void the_nape_behind_a_snout_is_no_part_of_the_skull(void **state)
+{
+    (void)state;
+    for (int snout = 0; snout < 2; snout++) {
+        struct rig rig = read_rig("humanoid:vertices=3k,influences=1");
+        for (uint32_t vertex = 0; vertex < rig.vertex_count; vertex++) {
+            float *position = rig.positions + 3 * (size_t)vertex;
+            if (position[1] > 1.6f && position[1] < 1.66f && position[2] < -0.06f)
+                put_on(&rig, vertex, "Head", "Spine2", 0.8);
+            if (snout && position[1] > 1.58f && position[2] > 0)
+                position[2] *= 6;
+        }
+        assert_int_equal(faults_of(&rig).bleed.vertices == 0, snout);
+        rig_free(&rig);
+    }
+}
+
 /* Their heads blend into their spines, which is no fault, and must survive the repair of one. */
 static void creatures_pass_and_get_their_own_blend_back(void **state)
 {
@@ -227,6 +244,7 @@ int main(void)
         cmocka_unit_test(a_sword_a_hood_and_a_tall_collar_stay_with_the_chest),
         cmocka_unit_test(long_hair_is_repaired_with_the_skull),
         cmocka_unit_test(a_patch_of_the_skull_is_found_and_only_it_changes),
+        cmocka_unit_test(the_nape_behind_a_snout_is_no_part_of_the_skull),
         cmocka_unit_test(creatures_pass_and_get_their_own_blend_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
