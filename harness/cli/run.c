@@ -61,7 +61,7 @@ static void print_answer(const struct results *results, const struct table_style
 
 static int measure(struct run *run, struct table_style *style)
 {
-    style->errors = run->plan->tolerance != 1 || run->plan->direction_tolerance;
+    style->errors = run->plan->tolerance != 1 || run->plan->direction_tolerance > 0;
     run->show_group = style->details ? print_group : NULL;
     run->context = style;
     print_warnings(run, style);

@@ -15,6 +15,6 @@ struct group_request {
 };
 
 /* Fills in each entry of `results` that is NULL; there is one per case. */
-void measure_group(const struct group_request *request, struct result_case **results);
+void measure_group(const struct group_request *group, struct result_case **results);
 
 #endif

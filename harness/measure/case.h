@@ -55,7 +55,7 @@ void case_watch(struct bound_case *bound, step_watcher *watcher);
 
 /* For profilers: runs that many frames and nothing else, neither timed nor checked. They go round
  * a few poses, which are the same whenever `first` is. */
-void case_rehearse(struct bound_case *bound, uint64_t first, size_t frames);
+void case_rehearse(struct bound_case *bound, uint64_t first, size_t count);
 
 /* After timing: marks the result wrong if a timed frame was. With `again`, also if one more frame
  * is, which is checked in full. */

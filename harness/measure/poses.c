@@ -25,7 +25,7 @@ static bool measure_diagonal(struct poses *poses, struct error *error)
         reference_create(rig, poses->bases, (struct reference_job){0}, error);
     if (!reference)
         return false;
-    double low[3], high[3], position[3];
+    double low[3] = {0}, high[3] = {0}, position[3];
     for (size_t vertex = 0; vertex < rig->vertex_count;
          vertex += rig->vertex_count / BOX_VERTICES | 1) {
         reference_position(reference, vertex, position);

@@ -300,7 +300,7 @@ cJSON *plan_to_json(const struct plan *plan)
     add_list(json, SELECT_CC, plan->compilers);
     add_list(json, SELECT_CFLAGS, plan->flag_sets);
     cJSON_AddNumberToObject(json, "tolerance", plan->tolerance);
-    if (plan->direction_tolerance)
+    if (plan->direction_tolerance > 0)
         cJSON_AddNumberToObject(json, "direction_tolerance", plan->direction_tolerance);
     cJSON_AddNumberToObject(json, "repetitions", (double)plan->repetitions);
     cJSON_AddNumberToObject(json, "min_time", plan->min_time);

@@ -41,7 +41,7 @@ static void put_figure(struct columns *table, int decimals, double value, const 
 static const char *error_headings(const struct result_case *result)
 {
     const char *headings = "";
-    for (size_t a = 0; a <= result->keys.job.outputs; a++)
+    for (size_t a = 0; a <= result->keys.job.outputs && a < G_N_ELEMENTS(attributes); a++)
         headings = phrase("%s\t>%s error", headings, attributes[a]);
     return headings;
 }
