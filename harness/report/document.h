@@ -9,9 +9,9 @@
 
 struct document;
 
-/* `scripts` holds the plot scripts and the page's style; files go to `folder`. Unless this returns
- * NULL, end with document_write, which frees the document. */
-struct document *document_create(const char *scripts, const char *folder, struct error *error);
+/* `scripts` holds the plot scripts and the page's style; files go to the folder `path`. Unless this
+ * returns NULL, end with document_write, which frees the document. */
+struct document *document_create(const char *scripts, const char *path, struct error *error);
 /* Also removes the plots of the page that it replaces. */
 bool document_write(struct document *document, const char *title, const char *subtitle,
                     struct error *error);

@@ -114,6 +114,7 @@ static void a_bound_mesh_keeps_no_pointer_of_the_callers(void **state)
         memset(rig.pose, 0, rig.joint_count * 16 * sizeof(float));
         rig_free(&rig);
         trial.rig = &kept;
+        trial.mesh = rig_mesh(&kept);
         trial_skin(&trial, 0, kept.vertex_count, 0);
         trial_check(&trial, 0, kept.vertex_count);
         trial_end(&trial);
