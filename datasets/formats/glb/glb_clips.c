@@ -94,8 +94,9 @@ static void add_morph_channels(const struct glb_export *export, const struct cli
         for (guint j = 0; j < node.weights->len; j++)
             keyed |= channels[g_array_index(node.weights, struct glb_weight, j).morph] != NULL;
         if (keyed)
-            add_channel(animation, node.node, CHANNEL_WEIGHT,
-                        glb_weight_keys(morphs, node.weights, channels, clip->duration));
+            add_channel(
+                animation, node.node, CHANNEL_WEIGHT,
+                glb_weight_keys(animation->writer, morphs, node.weights, channels, clip->duration));
     }
 }
 

@@ -3,6 +3,7 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_SIDE = 16384 };
@@ -29,6 +30,22 @@ static void append(void *array, void *bytes, int size)
     g_byte_array_append(array, bytes, (guint)size);
 }
 
+/* stb takes a file that is cut short for whole, and leaves the missing pixels unset. Such a file
+ * shows by having the bytes after its end read. */
+static stbi_uc *decode(const stbi_uc *bytes, size_t size, int *width, int *height, int *channels,
+                       bool *cut)
+{
+    enum { SPARE_BYTES = 16 };
+    g_autofree void *padded = memcpy(g_malloc0(size + SPARE_BYTES), bytes, size);
+    FILE *stream = fmemopen(padded, size + SPARE_BYTES, "r");
+    if (!stream)
+        return NULL;
+    stbi_uc *pixels = stbi_load_from_file(stream, width, height, channels, 0);
+    *cut = pixels && ftell(stream) > (long)size;
+    fclose(stream);
+    return pixels;
+}
+
 GBytes *image_for_gltf(GBytes *image, struct error *error)
 {
     const char *type = image_type(image);
@@ -38,17 +55,22 @@ GBytes *image_for_gltf(GBytes *image, struct error *error)
     const stbi_uc *bytes = g_bytes_get_data(image, &size);
     int width, height, channels;
     stbi_uc *pixels = NULL;
+    bool cut = false;
     if (size && size <= G_MAXINT &&
         stbi_info_from_memory(bytes, (int)size, &width, &height, &channels) && width < MOST_SIDE &&
         abs(height) < MOST_SIDE)
-        pixels = stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 0);
+        pixels = decode(bytes, size, &width, &height, &channels, &cut);
     g_autoptr(GByteArray) png = g_byte_array_new();
     bool converted =
-        pixels && stbi_write_png_to_func(append, png, width, height, channels, pixels, 0);
+        pixels && !cut && stbi_write_png_to_func(append, png, width, height, channels, pixels, 0);
     stbi_image_free(pixels);
     if (converted)
         return g_byte_array_free_to_bytes(g_steal_pointer(&png));
-    error_set(error, "it is not PNG or JPEG, nor TGA, BMP, PSD or GIF of under %d pixels a side",
-              MOST_SIDE);
+    if (cut)
+        error_set(error, "it is cut short");
+    else
+        error_set(error,
+                  "it is not PNG or JPEG, nor TGA, BMP, PSD or GIF of under %d pixels a side",
+                  MOST_SIDE);
     return NULL;
 }

@@ -176,8 +176,9 @@ static void fit_slopes(struct sampling *sampling, float start, float stop, float
     *(to - width) = (float)((4.5 * a - 9 * b + 5.5 * chord) / span);
 }
 
-struct glb_keys glb_weight_keys(const struct morphs *morphs, const GArray *weights,
-                                const struct channel *const *channels, float end)
+struct glb_keys glb_weight_keys(struct glb_writer *writer, const struct morphs *morphs,
+                                const GArray *weights, const struct channel *const *channels,
+                                float end)
 {
     size_t width = weights->len;
     g_autofree struct sampling *samplings = g_new(struct sampling, width);
@@ -190,12 +191,17 @@ struct glb_keys glb_weight_keys(const struct morphs *morphs, const GArray *weigh
         cubic |= samplings[i].channel && add_corners(&samplings[i], times);
     }
     g_array_sort(times, compare_times);
-    const float *sorted = (void *)times->data;
-    cubic &= sorted[times->len - 1] > 0;
+    float *sorted = (void *)times->data;
+    size_t count = 1;
+    for (guint i = 1; i < times->len; i++)
+        if (sorted[i] != sorted[count - 1])
+            sorted[count++] = sorted[i];
+    cubic &= sorted[count - 1] > 0;
+    if (!glb_has_room(writer, count * width * (cubic ? 3 : 1) * sizeof(float),
+                      "keying every morph of a mesh whenever one has a key"))
+        count = 1;
     struct glb_keys keys = keys_create(cubic ? INTERPOLATION_CUBIC : INTERPOLATION_LINEAR, width);
-    for (guint key = 0; key < times->len; key++) {
-        if (key && sorted[key] == sorted[key - 1])
-            continue;
+    for (size_t key = 0; key < count; key++) {
         float *values = add_key(&keys, sorted[key]);
         for (size_t i = 0; i < width; i++) {
             double value[4];

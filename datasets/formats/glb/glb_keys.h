@@ -15,8 +15,9 @@ struct glb_keys glb_node_keys(const struct channel *channel, float end);
 
 /* One set of keys for all of a node's weights. `channels` has the clip's for each morph, or NULL.
  */
-struct glb_keys glb_weight_keys(const struct morphs *morphs, const GArray *weights,
-                                const struct channel *const *channels, float end);
+struct glb_keys glb_weight_keys(struct glb_writer *writer, const struct morphs *morphs,
+                                const GArray *weights, const struct channel *const *channels,
+                                float end);
 
 void glb_keys_clear(struct glb_keys *keys);
 

@@ -8,7 +8,7 @@ static bool write_node(cJSON *json, const struct node *node, bool keyed, struct 
 {
     struct node identity = node_identity(-1);
     glb_set_transform(json, node);
-    if (same_floats(node->matrix, identity.matrix, 16))
+    if (!node_has_matrix(node))
         return true;
     set_member(json, "matrix", cJSON_CreateFloatArray(node->matrix, 16));
     return (!keyed && same_parts(node, &identity)) ||
@@ -121,7 +121,7 @@ static void leave_skin_plain(struct glb_export *export, size_t index, bool is_jo
     uint32_t number = export->held->node_numbers[index];
     struct node identity = node_identity(-1), now = export->rig.animation->nodes[number];
     if (node.mesh < 0 || shows_rigid_part(document, node) ||
-        (same_parts(&now, &identity) && same_floats(now.matrix, identity.matrix, 16)))
+        (same_parts(&now, &identity) && !node_has_matrix(&now)))
         return;
     if (is_joint || export->keyed[number] || member(node.json, "children") || has_light(node) ||
         member(node.json, "camera"))

@@ -8,7 +8,7 @@
 static cJSON *add_links(struct glb_export *export, size_t index, cJSON *parent, const char *name)
 {
     struct node node = export->rig.animation->nodes[index], identity = node_identity(-1);
-    bool has_matrix = !same_floats(node.matrix, identity.matrix, 16);
+    bool has_matrix = node_has_matrix(&node);
     bool has_parts = !has_matrix || export->keyed[index] || !same_parts(&node, &identity);
     struct affine matrix = affine_load(node.matrix);
     size_t matrix_links = !has_matrix ? 0 : has_shear(&matrix) ? SHEAR_LINKS : 1;

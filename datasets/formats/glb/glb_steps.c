@@ -79,6 +79,9 @@ void glb_set_weights(struct glb_export *export, cJSON *primitive, const uint32_t
     size_t sets = 1;
     for (size_t i = 0; i < count; i++)
         sets = MAX(sets, (offsets[vertices[i] + 1] - offsets[vertices[i]] + 3) / 4);
+    if (!glb_has_room(&export->writer, 4 * sets * count * (sizeof(uint16_t) + sizeof(float)),
+                      "giving every vertex of a mesh as many weights as the one with the most"))
+        return;
     g_autofree struct influence *lists = g_new0(struct influence, 4 * sets * count);
     for (size_t i = 0; i < count; i++) {
         struct influence *list = lists + 4 * sets * i;

@@ -181,9 +181,12 @@ void glb_writer_init(struct glb_writer *writer, struct gltf_file *file)
     static const char empty[] = "{\"asset\": {\"version\": \"2.0\", \"generator\": \"skinlab\"},"
                                 " \"scene\": 0, \"scenes\": [{}], \"buffers\": [{}]}";
     *writer = (struct glb_writer){
-        file, file ? file->json : cJSON_Parse(empty), g_string_new(NULL),
+        file,
+        file ? file->json : cJSON_Parse(empty),
+        g_string_new(NULL),
         g_hash_table_new(g_str_hash, g_str_equal),
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL)};
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        NULL};
     if (file)
         join_buffers(writer);
 }
@@ -197,8 +200,17 @@ void glb_writer_clear(struct glb_writer *writer)
     g_hash_table_unref(writer->times);
 }
 
+bool glb_has_room(struct glb_writer *writer, size_t size, const char *what)
+{
+    if (!writer->too_large && writer->binary->len + size > G_MAXUINT32)
+        writer->too_large = what;
+    return !writer->too_large;
+}
+
 bool glb_write(struct glb_writer *writer, const char *path, struct error *error)
 {
+    if (writer->too_large)
+        return FAIL(error, "%s: %s would pass the 4 GiB that a GLB holds", path, writer->too_large);
     const GString *binary = writer->binary;
     set_number(member(writer->json, "buffers")->child, "byteLength", (double)binary->len);
     g_autofree char *text = cJSON_PrintUnformatted(writer->json);

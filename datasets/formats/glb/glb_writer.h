@@ -9,8 +9,9 @@ struct glb_writer {
     struct gltf_file *file; /* that owns `json`, or NULL */
     cJSON *json;
     GString *binary;
-    GHashTable *counts; /* of the lists that glb_add has met, by name */
-    GHashTable *times;  /* accessors, by their bytes */
+    GHashTable *counts;    /* of the lists that glb_add has met, by name */
+    GHashTable *times;     /* accessors, by their bytes */
+    const char *too_large; /* what glb_has_room refused, or NULL */
 };
 
 /* Starts from the JSON and buffers of `file`, which it edits; for NULL, from an empty scene. */
@@ -34,6 +35,9 @@ int glb_add_times(struct glb_writer *writer, const float *times, size_t count);
 /* `count` vectors, all zero but for the `changed` ones, whose places ascend. */
 int glb_add_sparse(struct glb_writer *writer, size_t count, const uint32_t *places,
                    const float *values, size_t changed);
+
+/* For what glTF pads to a table far larger than the rig. After a refusal, glb_write fails. */
+bool glb_has_room(struct glb_writer *writer, size_t size, const char *what);
 
 /* Whole or not at all. */
 bool glb_write(struct glb_writer *writer, const char *path, struct error *error);

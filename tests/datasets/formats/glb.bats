@@ -39,12 +39,15 @@ poses_alike() {
     grep -qa IHDR arm.glb
 }
 
-@test "a texture that is missing, is no image or lies elsewhere is named" {
+@test "a texture that is missing, is cut short, is no image or lies elsewhere is named" {
     textured_arm
     mkdir model
     sed 's|file:///C:/art/skin.tga|../Skin.TGA|' arm.dae >model/arm.dae
     run -0 skinlab convert model/arm.dae -o arm.glb
     contains "$output" "Skin.TGA, from outside the model's folder"
+    truncate -s -1 Skin.TGA
+    run -0 skinlab convert arm.dae -o arm.glb
+    contains "$output" "skin.tga': it is cut short"
     echo 'private words' >Skin.TGA
     run -0 skinlab convert arm.dae -o arm.glb
     contains "$output" "skin.tga': it is not PNG or JPEG"
@@ -126,6 +129,35 @@ poses_alike() {
         glb_json bound.glb | jq -e '.materials[.meshes[0].primitives[0].material].pbrMetallicRoughness
             .baseColorFactor == [1, 0.5, 0, 1]'
     done
+}
+
+@test "a small file whose tables would pass 4 GiB is refused before they are made" {
+    # One point of 99,000 is on 8,000 joints.
+    awk 'BEGIN {
+        print "; FBX 7.4.0\nObjects: { Model: 1,mesh Deformer: 3,skin,Skin Geometry: 2,mesh,Mesh { Vertices:"
+        for (i = 0; i < 99000; i++) print "0,0,0"
+        print "PolygonVertexIndex:"
+        for (i = 0; i < 99000; i += 3) print i, i + 1, -i - 3
+        print "}"
+        for (i = 10; i < 8010; i++)
+            print "Model:", i, "joint Deformer:", -i, "joint,Cluster { Indexes: 0 Weights: 1 }"
+        print "} Connections: { C: OO,2,1 C: OO,3,2"
+        for (i = 10; i < 8010; i++) print "C: OO", i, -i, "C: OO", -i, 3
+        print "}"
+    }' >weights.fbx
+    run -2 skinlab convert weights.fbx -o out.glb
+    contains "$output" 'as many weights as the one with the most would pass the 4 GiB'
+    # 10,000 morphs have 12 keys each, and no two at one time.
+    skinlab convert humanoid:vertices=600,morphs=1 -o rig
+    jq -c '.morphs = [range(10000) | {name: "m"}]
+        | .morph_targets = [range(10000) | {morph: ., vertices: [0], positions: [1, 0, 0]}]
+        | .clips[0].morph_channels = [range(10000) as $morph | {morph: $morph, interpolation: "linear",
+            times: [range(12) | (. + $morph / 10000) / 12], values: [range(12) | . % 2]}]' \
+        rig/rig.json >keyed.json
+    mv keyed.json rig/rig.json
+    run -2 skinlab convert rig -o out.glb
+    contains "$output" 'whenever one has a key would pass the 4 GiB'
+    [[ ! -e out.glb ]]
 }
 
 @test "a folder names what it leaves out, and no .glb replaces its source" {
