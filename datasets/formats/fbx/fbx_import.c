@@ -18,6 +18,9 @@ static bool add_instance(struct fbx_import *import, struct fbx_instance shown, s
     size_t origin = import->instances->len - 1;
     struct fbx_instance *instance = &g_array_index(import->instances, struct fbx_instance, origin);
     if (!fbx_spend(&import->file.tree, INSTANCE_COST, error) ||
+        !fbx_visit(&import->file, shown.mesh, error) ||
+        !fbx_visit(&import->file, shown.node->model, error) ||
+        (shown.skin && !fbx_visit(&import->file, shown.skin, error)) ||
         !fbx_place_instance(import, instance, error))
         return false;
     bool waiting = awaits_weights(import, shown.node);

@@ -45,20 +45,29 @@ static GBytes *image_in(const struct fbx_import *import, const struct fbx_elemen
     return g_bytes_new_take(bytes, size);
 }
 
-static struct texture read_texture(const struct reader *reader, const struct fbx_object *texture)
+/* Leaves `*into` as it is if it has an image already. */
+static bool read_texture(const struct reader *reader, const struct fbx_object *texture,
+                         struct texture *into, struct error *error)
 {
     struct fbx_file *file = &reader->import->file;
+    if (into->path || into->contents)
+        return true;
+    if (!fbx_visit(file, texture, error))
+        return false;
     const struct fbx_object *layer = fbx_source(texture, FBX_TEXTURE);
     if (layer) {
         reader->import->scene.unread |= UNREAD_TEXTURES;
         texture = layer;
     }
     const struct fbx_object *video = fbx_source(texture, FBX_VIDEO);
+    if ((layer && !fbx_visit(file, layer, error)) || (video && !fbx_visit(file, video, error)))
+        return false;
     const char *path = path_of(file, texture->element);
     const char *held = video ? path_of(file, video->element) : path;
     GBytes *image = g_hash_table_lookup(reader->images, held);
     path = *path ? path : held;
-    return (struct texture){*path ? g_strdup(path) : NULL, image ? g_bytes_ref(image) : NULL};
+    *into = (struct texture){*path ? g_strdup(path) : NULL, image ? g_bytes_ref(image) : NULL};
+    return fbx_spend(&file->tree, strlen(path) + strlen(held), error);
 }
 
 static void read_colour(struct fbx_file *file, struct fbx_object *material, const char *name,
@@ -71,7 +80,7 @@ static void read_colour(struct fbx_file *file, struct fbx_object *material, cons
         colour[k] = (float)fmin(fmax(values[k] * factor, 0), 1);
 }
 
-static void add_material(const struct reader *reader, struct fbx_object *from)
+static bool add_material(const struct reader *reader, struct fbx_object *from, struct error *error)
 {
     struct fbx_file *file = &reader->import->file;
     struct scene *scene = &reader->import->scene;
@@ -89,10 +98,11 @@ static void add_material(const struct reader *reader, struct fbx_object *from)
             kind++;
         if (kind == TEXTURE_KINDS)
             scene->unread |= UNREAD_TEXTURES;
-        else if (!material->textures[kind].path && !material->textures[kind].contents)
-            material->textures[kind] = read_texture(reader, link->source);
+        else if (!read_texture(reader, link->source, &material->textures[kind], error))
+            return fbx_blame_object(link->source, error);
     }
     material_let_textures_replace(material);
+    return true;
 }
 
 static GPtrArray *sources_of(const struct fbx_object *model, enum fbx_kind kind)
@@ -140,9 +150,8 @@ static bool texture_model(const struct reader *reader, const struct fbx_object *
         g_hash_table_add(used, (void *)texture);
         struct material *material =
             &g_array_index(scene->materials, struct material, owner->number);
-        struct texture *colour = &material->textures[TEXTURE_COLOUR];
-        if (!colour->path && !colour->contents)
-            *colour = read_texture(reader, texture);
+        if (!read_texture(reader, texture, &material->textures[TEXTURE_COLOUR], error))
+            return fbx_blame_object(texture, error);
         material_let_textures_replace(material);
     }
     scene->unread |= g_hash_table_size(used) < textures->len ? UNREAD_TEXTURES : 0;
@@ -162,8 +171,9 @@ bool fbx_add_materials(struct fbx_import *import, struct error *error)
             g_hash_table_insert(images, (char *)path_of(&import->file, object->element), image);
     }
     for (guint i = 0; i < objects->len; i++)
-        if (((struct fbx_object *)objects->pdata[i])->kind == FBX_MATERIAL)
-            add_material(&reader, objects->pdata[i]);
+        if (((struct fbx_object *)objects->pdata[i])->kind == FBX_MATERIAL &&
+            !add_material(&reader, objects->pdata[i], error))
+            return false;
     for (size_t i = 0; i < import->nodes.count; i++)
         if (!texture_model(&reader, import->nodes.list[i].model, error))
             return false;

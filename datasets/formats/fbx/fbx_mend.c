@@ -91,6 +91,24 @@ static void mention_textures(const struct fbx_mend *mend)
     }
 }
 
+/* What is written for one mesh would replace what another needs. */
+static bool check_clusters_unshared(const struct fbx_import *import, struct error *error)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < import->instances->len; i++) {
+        const GArray *clusters = g_array_index(import->instances, struct fbx_instance, i).clusters;
+        for (guint j = 0; j < clusters->len; j++) {
+            const struct fbx_object *cluster =
+                g_array_index(clusters, struct fbx_cluster, j).object;
+            if (!g_hash_table_add(seen, (void *)cluster))
+                return FAIL(error,
+                            "several meshes share its weights, so it cannot be mended for each") ||
+                       fbx_blame_object(cluster, error);
+        }
+    }
+    return true;
+}
+
 static GBytes *patch(struct fbx_mend *mend, GBytes *contents, struct error *error)
 {
     struct scene *scene = &mend->import.scene;
@@ -105,7 +123,8 @@ static GBytes *patch(struct fbx_mend *mend, GBytes *contents, struct error *erro
     /* The import has shown that the file is within the limit, and this reads it once more. */
     mend->import.file.tree.numbers_left = fbx_most_numbers(g_bytes_get_size(contents));
     mend->editor = fbx_editor_start(&mend->import.file.tree);
-    if (!fbx_mend_scale(mend, error) || !fbx_mend_weights(mend, error))
+    if (!fbx_mend_scale(mend, error) || !fbx_mend_weights(mend, error) ||
+        (g_hash_table_size(mend->editor.edits) && !check_clusters_unshared(&mend->import, error)))
         return NULL;
     g_autoptr(GBytes) bytes = fbx_editor_write(&mend->editor, error);
     return bytes && (!mend->rescaled || check_motion(mend, bytes, error)) ? g_steal_pointer(&bytes)

@@ -79,15 +79,17 @@ static bool read_layer(struct reader *reader, const char *name, const char *valu
     if (!fbx_array_read_any(tree, fbx_child(element, values), &layer->values, error) ||
         (!direct && !fbx_array_read(tree, fbx_child(element, indices), 1, &layer->indices, error)))
         return false;
+    if (!layer->values.count)
+        return true;
     size_t count = layer->values.count / layer->width;
     size_t given = layer->indices.count ? layer->indices.count : count;
     size_t needed = (size_t[]){reader->corner_count, reader->points.count / 3,
                                reader->polygon_count, 1}[layer->mapping];
     /* Exporters leave out the materials of the last polygons, which then have the first. */
-    if (count && given < needed && indices)
+    if (given < needed && indices)
         return FAIL(error, "it has %zu entries, but the mesh needs %zu", given, needed) ||
                fbx_blame(tree, element, error);
-    for (size_t i = 0; count && i < layer->indices.count; i++)
+    for (size_t i = 0; i < layer->indices.count; i++)
         if (layer->indices.values[i] >= (double)count)
             return FAIL(error, "index %zu is %.10g, but there are %zu values", i,
                         layer->indices.values[i], count) ||

@@ -2,6 +2,7 @@
 
 #include "datasets/formats/fbx/fbx_parse.h"
 #include "datasets/formats/scene/scene.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -304,9 +305,26 @@ double fbx_number(struct fbx_file *file, struct fbx_object *object, const char *
     return otherwise;
 }
 
+static size_t cost_of(const struct fbx_element *element)
+{
+    enum { BYTES_PER_NUMBER = 64 };
+    size_t cost = 1 + (size_t)(element->values_end - element->values) / BYTES_PER_NUMBER;
+    for (const struct fbx_element *child = element->children; child; child = child->next)
+        cost += cost_of(child);
+    return cost;
+}
+
+bool fbx_visit(struct fbx_file *file, const struct fbx_object *object, struct error *error)
+{
+    size_t cost = cost_of(object->element);
+    for (const struct fbx_link *link = object->sources; link; link = link->next_source)
+        cost++;
+    return fbx_spend(&file->tree, cost, error);
+}
+
 bool fbx_blame_object(const struct fbx_object *object, struct error *error)
 {
     g_autofree char *name = scene_name(object->name, NULL, 0);
-    return error_prefix(error, "%.*s '%s'", (int)object->element->name_length,
-                        object->element->name, name);
+    g_autofree char *kind = g_strndup(object->element->name, object->element->name_length);
+    return error_prefix(error, "%s '%s'", text_clipped(kind, 47), name);
 }

@@ -97,4 +97,8 @@ double fbx_number(struct fbx_file *file, struct fbx_object *object, const char *
 /* Puts the object's kind and name before the message, and returns false. */
 bool fbx_blame_object(const struct fbx_object *object, struct error *error);
 
+/* Links let a small file have one object read any number of times. Each reading pays fbx_spend
+ * here for looking through the object's elements and sources. */
+bool fbx_visit(struct fbx_file *file, const struct fbx_object *object, struct error *error);
+
 #endif

@@ -132,7 +132,8 @@ static bool read_channel(struct fbx_import *import, const struct fbx_instance *i
 {
     struct fbx_tree *tree = &import->file.tree;
     FBX_SCOPED_ARRAY(full);
-    if (!fbx_array_read(tree, fbx_child(channel->element, "FullWeights"), 1, &full, error))
+    if (!fbx_visit(&import->file, channel, error) ||
+        !fbx_array_read(tree, fbx_child(channel->element, "FullWeights"), 1, &full, error))
         return false;
     size_t count = 0, index = 0;
     FBX_EACH_SOURCE (link, channel, FBX_SHAPE)
@@ -145,7 +146,8 @@ static bool read_channel(struct fbx_import *import, const struct fbx_instance *i
         index++;
         if (shape.full_weight == 0)
             scene_warn(&import->scene, "a blend shape that is reached at 0%% is left out");
-        else if (!read_shape(tree, instance, shape, mesh, error))
+        else if (!fbx_visit(&import->file, link->source, error) ||
+                 !read_shape(tree, instance, shape, mesh, error))
             return false;
     }
     return true;
@@ -160,10 +162,12 @@ bool fbx_read_shapes(struct fbx_import *import, const struct fbx_instance *insta
                         (struct shape){element, morph_number(import, element), 1, NULL}, mesh,
                         error))
             return false;
-    FBX_EACH_SOURCE (deformer, instance->mesh, FBX_BLEND_SHAPE)
+    FBX_EACH_SOURCE (deformer, instance->mesh, FBX_BLEND_SHAPE) {
+        if (!fbx_visit(&import->file, deformer->source, error))
+            return false;
         FBX_EACH_SOURCE (link, deformer->source, FBX_SHAPE_CHANNEL)
-            if (!fbx_spend(&import->file.tree, 64, error) ||
-                !read_channel(import, instance, link->source, mesh, error))
+            if (!read_channel(import, instance, link->source, mesh, error))
                 return fbx_blame_object(link->source, error);
+    }
     return true;
 }

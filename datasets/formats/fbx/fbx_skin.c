@@ -43,6 +43,8 @@ static bool read_binding(struct fbx_import *import, const struct fbx_instance *i
                          struct error *error)
 {
     struct fbx_tree *tree = &import->file.tree;
+    if (!fbx_visit(&import->file, cluster, error))
+        return false;
     const struct fbx_object *model = fbx_source(cluster, FBX_MODEL);
     binding->node = model ? &import->nodes.list[model->number] : NULL;
     if (!model)

@@ -98,7 +98,8 @@ static bool read_layer_pass(struct reader *reader, struct fbx_object *layer,
             return false;
         for (struct fbx_link *link = node->kind == FBX_CURVE_NODE ? node->targets : NULL; link;
              link = link->next_target) {
-            if (!fbx_spend(&reader->file->tree, 1, reader->error))
+            if (!fbx_spend(&reader->file->tree, link->property ? strlen(link->property) + 1 : 1,
+                           reader->error))
                 return false;
             if (!link->property || weight_only != (link->target == layer))
                 continue;

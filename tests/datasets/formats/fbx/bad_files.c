@@ -24,6 +24,7 @@ TEST(an_error_names_the_element)
         {"a: 0.5,0,0.5", "a: 0.5,1.#INF,0.5", "Vertices on line 21: value 1 is not finite"},
         {"a: 0.5,0,0.5", "a: 0.5,oh,0.5", "Vertices on line 21: value 1 is not a number"},
         {"a: 0,4,5,1", "a: 0,4,50,1", "index 2 is 50, but there are 12 values"},
+        {"UV: *24", "UV: 0\nOld: *24", "index 0 is 0, but there are 0 values"},
         {"a: 4,5,6,7", "a: 4,5,6,12", "Deformer 'lower': Indexes on line"},
         {"a: 4,5,6,7", "a: 4,5,6", "Deformer 'lower': 3 Indexes, but 4 Weights"},
         {"a: 1,1,1,1", "a: 1,-1,1,1", "a weight that is negative"},
@@ -91,6 +92,47 @@ TEST(a_curve_that_repeats_without_end_is_past_the_limit)
                    "take 'wave': Model 'lower': the file unpacks");
 }
 
+/* The last of `objects` is open, and gets much filler. `user` and `links` come 2000 times, with
+ * an id for each #. */
+static GBytes *much_used(const char *objects, const char *filler, const char *user,
+                         const char *links)
+{
+    GString *text = g_string_new("; FBX 7.4.0\nObjects: {\n");
+    g_string_append(text, objects);
+    for (int i = 0; i < 20000; i++)
+        g_string_append(text, filler);
+    g_string_append(text, "\n}\n");
+    g_autoptr(GString) connections = g_string_new("}\nConnections: {\n");
+    for (int id = 10; id < 2010; id++) {
+        g_autofree char *number = g_strdup_printf("%d", id);
+        for (int i = 0; i < 2; i++) {
+            g_autoptr(GString) line = g_string_new(i ? links : user);
+            g_string_replace(line, "#", number, 0);
+            g_string_append_printf(i ? connections : text, "%s\n", line->str);
+        }
+    }
+    g_string_append_printf(text, "%s}\n", connections->str);
+    return g_string_free_to_bytes(text);
+}
+
+TEST(reading_one_object_over_and_over_is_past_the_limit)
+{
+#define MESH "Geometry: #,\"\",\"Mesh\" {Vertices: 0,0,0 PolygonVertexIndex: 0,0,-1}"
+#define SHOWN "Model: 2,\"\",\"\" "
+    static const char *const files[][4] = {
+        {"Geometry: 1,\"\",\"Mesh\" {", " x:", "Model: #,\"\",\"\"", "C: OO,1,#"},
+        {"Texture: 1,\"\",\"\" {FileName: ", "path", "Material: #,\"\",\"\"", "C: OO,1,#"},
+        {SHOWN "Deformer: 3,\"\",Skin Deformer: 1,\"\",Cluster {", " x:", MESH,
+         "C: OO,#,2 C: OO,3,# C: OO,1,3"},
+        {SHOWN "Deformer: 3,\"\",BlendShape Deformer: 4,\"\",BlendShapeChannel "
+               "Geometry: 1,\"\",Shape {",
+         " x:", MESH, "C: OO,#,2 C: OO,3,# C: OO,4,3 C: OO,1,4"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        assert_refused(much_used(files[i][0], files[i][1], files[i][2], files[i][3]),
+                       "more numbers than the limit");
+}
+
 /* A copy, so that a sanitizer sees a read past the cut. Only what follows the last element may be
  * lost without an error; an ASCII file of 6.1 is also whole just before its Takes. */
 TEST(a_file_cut_at_any_byte_is_refused)
@@ -147,6 +189,7 @@ int main(void)
         cmocka_unit_test(nesting_has_a_limit),
         cmocka_unit_test(an_array_is_not_inflated_past_its_bytes_or_the_limit),
         cmocka_unit_test(a_curve_that_repeats_without_end_is_past_the_limit),
+        cmocka_unit_test(reading_one_object_over_and_over_is_past_the_limit),
         cmocka_unit_test(a_file_cut_at_any_byte_is_refused),
         cmocka_unit_test(a_damaged_file_is_refused_or_can_be_posed),
     };

@@ -217,6 +217,21 @@ TEST(only_the_clusters_of_a_changed_point_are_rewritten)
     g_bytes_unref(right);
 }
 
+TEST(a_skin_that_two_meshes_share_is_not_changed)
+{
+    SCOPED_CHARACTER *arm = character_arm();
+    g_autoptr(GBytes) bytes = replaced(
+        character_write(arm, TEXT_7400), "}\nConnections: {",
+        "Model: 98,\"twin\",Mesh Geometry: 99,\"\",Mesh {PolygonVertexIndex: 0,4,-9 Vertices: "
+        "0,0,0,0,0,0,0,0,0,0,0,0,1,0,0,0,0,0,0,0,0,0,0,0,0,1,0,0,0,0,0,0,0,0,0,0}}\n"
+        "Connections: {C: OO,99,98 C: OO,2,99");
+    SCOPED_RIG after = read_bytes(bytes);
+    g_autoptr(GBytes) same = mend(bytes, &after);
+    assert_true(same && g_bytes_equal(same, bytes));
+    after.influence_joints[0] = 2;
+    assert_fails(mend(bytes, &after), "Deformer 'upper': several meshes share its weights");
+}
+
 TEST(a_binary_footer_stays_aligned)
 {
     SCOPED_CHARACTER *arm = character_arm();
@@ -260,6 +275,7 @@ int main(void)
         cmocka_unit_test(random_characters_pose_the_same_without_their_scale),
         cmocka_unit_test(new_weights_go_back_with_whatever_clusters_they_need),
         cmocka_unit_test(only_the_clusters_of_a_changed_point_are_rewritten),
+        cmocka_unit_test(a_skin_that_two_meshes_share_is_not_changed),
         cmocka_unit_test(a_binary_footer_stays_aligned),
         cmocka_unit_test(what_fbx_cannot_hold_is_named),
     };
