@@ -85,7 +85,7 @@ int command_rig_bind(int argc, char **argv)
     };
     struct solver_command command;
     solver_command_start(
-        &command, (struct usage){.operands = "RIG -o DIR", .summary = summary, .flags = flags},
+        &command, (struct usage){.operands = "RIG -o OUT", .summary = summary, .flags = flags},
         TAKES_OUTPUT, argc, argv);
     const struct solver *solver = name                       ? solver_named(name)
                                   : names_template(&command) ? &template_solver

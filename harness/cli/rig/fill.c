@@ -24,7 +24,7 @@ int command_rig_fill(int argc, char **argv)
 {
     struct rig_command command;
     rig_command_start(&command,
-                      (struct usage){.operands = "RIG -o DIR",
+                      (struct usage){.operands = "RIG -o OUT",
                                      .summary = "Gives vertices that have no weight those of their "
                                                 "surroundings. Nothing else changes.",
                                      .flags = (GOptionEntry[]){{0}}},

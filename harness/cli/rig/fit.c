@@ -90,7 +90,7 @@ int command_rig_fit(int argc, char **argv)
     };
     struct rig_command command;
     rig_command_parse(&command,
-                      (struct usage){.operands = "MESH --markers FILE -o DIR",
+                      (struct usage){.operands = "MESH --markers FILE -o OUT",
                                      .summary = summary,
                                      .flags = flags},
                       TAKES_OUTPUT, argc, argv);

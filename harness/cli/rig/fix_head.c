@@ -51,7 +51,7 @@ int command_rig_fix_head(int argc, char **argv)
     rig_command_start(
         &command,
         (struct usage){
-            .operands = "RIG -o DIR",
+            .operands = "RIG -o OUT",
             .summary = "Moves spine weight at the height of the skull to the neck and the head.",
             .flags = flags},
         TAKES_OUTPUT, argc, argv);

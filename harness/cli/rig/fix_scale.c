@@ -54,7 +54,7 @@ int command_rig_fix_scale(int argc, char **argv)
     struct rig_command command;
     rig_command_start(
         &command,
-        (struct usage){.operands = "RIG -o DIR",
+        (struct usage){.operands = "RIG -o OUT",
                        .summary = "Removes scale from the bind pose. No skinned frame changes.",
                        .flags = (GOptionEntry[]){{0}}},
         TAKES_OUTPUT, argc, argv);

@@ -12,7 +12,7 @@
 static void check_output(const char *input, const char *output)
 {
     if (!output)
-        exit(cli_error("say where the result goes, with -o DIR"));
+        exit(cli_error("say where the result goes, with -o DIR or -o FILE.glb"));
     if (has_extension(output, ".fbx") && !has_extension(input, ".fbx"))
         exit(cli_error("-o %s needs an FBX file as the input; give a folder or a .glb file",
                        output));
@@ -42,7 +42,7 @@ void rig_command_parse(struct rig_command *command, struct usage usage, unsigned
                                         G_OPTION_ARG_FILENAME,
                                         &command->output,
                                         "The rig folder, .glb or (from FBX) .fbx file to write",
-                                        "DIR"};
+                                        "OUT"};
     gboolean keep_apart = false, all_twins = false;
     if (takes & TAKES_TOUCH_RULE) {
         flags[count++] =

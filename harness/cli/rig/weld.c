@@ -43,7 +43,7 @@ int command_rig_weld(int argc, char **argv)
     struct rig_command command;
     rig_command_start(
         &command,
-        (struct usage){.operands = "RIG -o DIR",
+        (struct usage){.operands = "RIG -o OUT",
                        .summary =
                            "Gives coincident vertices one set of weights. Nothing else changes.",
                        .flags = flags},

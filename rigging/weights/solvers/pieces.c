@@ -1,7 +1,7 @@
 #include "rigging/weights/solvers/pieces.h"
 
 /* An island is a bone's own if that bone has this share of its weight. On a robot at least 80% of
- * the bones have one, and on a dressed human at most half. scripts/benchmarks/rig-weights measures
+ * the bones have one, and on a dressed human at most 55%. scripts/benchmarks/rig-weights measures
  * the gain. */
 static const double own_share = 0.6, enough_bones = 2.0 / 3;
 
