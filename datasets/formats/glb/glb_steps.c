@@ -71,6 +71,16 @@ static bool set_attribute(cJSON *primitive, const char *kind, size_t set, int ac
     return had;
 }
 
+/* Khronos's validator lets a sum be 2e-7 off for each weight, which is less than a rig may be. */
+static void tighten_sum(struct influence *list, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += list[i].weight;
+    for (size_t i = 0; i < count && fabs(sum - 1) > 1e-7 * (double)count; i++)
+        list[i].weight = (float)(list[i].weight / sum);
+}
+
 void glb_set_weights(struct glb_export *export, cJSON *primitive, const uint32_t *vertices,
                      size_t count, const int32_t *slots)
 {
@@ -91,6 +101,7 @@ void glb_set_weights(struct glb_export *export, cJSON *primitive, const uint32_t
             if (slot >= 0 && rig->influence_weights[j] > 0)
                 list[used++] = (struct influence){(uint16_t)slot, rig->influence_weights[j]};
         }
+        tighten_sum(list, used);
         qsort(list, used, sizeof *list, heaviest_first); /* for engines that read only four */
     }
     g_autofree uint16_t *joints = g_new(uint16_t, 4 * count);

@@ -73,3 +73,12 @@ blender_agrees() {
     blender_agrees human.glb human.glb 0.5
     [[ $(grep -c '^# shape' blender.obj) == 4 ]]
 }
+
+@test "a repair leaves no sum that is too many roundings off for the validator" {
+    skinlab convert tube:vertices=200,influences=1 -o tube.glb
+    # The first two vertices get the weights 0.5 and 0.9999995 in place of 1.
+    perl -0777 -pe '$whole = pack "f<8", 1, 0, 0, 0, 1, 0, 0, 0;
+        s/\Q$whole/pack "f<8", 0.5, 0, 0, 0, 0.9999995, 0, 0, 0/e' tube.glb >off.glb
+    skinlab rig weld --normalise off.glb -o repaired.glb --json | jq -e '.normalised_vertices == 1'
+    three_agrees repaired.glb tube.glb '.issues | index("ACCESSOR_WEIGHTS_NON_NORMALIZED") | not'
+}
