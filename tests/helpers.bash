@@ -70,3 +70,9 @@ contains() {
     printf 'expected: %s\nin: %s\n' "$2" "$1" >&2
     return 1
 }
+
+# For a test that makes GLib intern thousands of strings. .ci/leaks.supp can then tell GLib's own
+# leak from others only by whole stacks, which are slow to record.
+interns_many_strings() {
+    export ASAN_OPTIONS=${ASAN_OPTIONS:-}:fast_unwind_on_malloc=0
+}

@@ -29,6 +29,15 @@ static const char *chosen_partitions(void)
     return list && *list ? list : NULL;
 }
 
+static bool is_out_of_service(const char *state)
+{
+    static const char *const starts[] = {"down", "drain", "fail", "future", "inval"};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
+        if (g_str_has_prefix(state, starts[i]))
+            return true;
+    return false;
+}
+
 /* From "NODE PARTITION AVAILABILITY STATE", where a star ends the default partition. A node that is
  * busy, reserved or powered off will take jobs in time. */
 static void add_node(GArray *nodes, const char *line)
@@ -39,7 +48,7 @@ static void add_node(GArray *nodes, const char *line)
     bool usual = g_str_has_suffix(words[1], "*") || chosen_partitions();
     struct node node = {g_intern_string(words[0]),
                         phrase("%.*s", (int)strcspn(words[1], "*"), words[1]), usual, NULL};
-    if (g_regex_match_simple("^(down|drain|fail|future|inval)", words[3], 0, 0))
+    if (is_out_of_service(words[3]))
         node.trouble = phrase("is %.*s", (int)strspn(words[3], G_CSET_a_2_z), words[3]);
     else if (strcmp(words[2], "up") != 0)
         node.trouble = phrase("is in the partition %s, which is %s", node.partition, words[2]);

@@ -5,6 +5,7 @@
 load explain
 
 @test "each missing tool is named with its package, and the rest still comes" {
+    interns_many_strings
     run -0 --separate-stderr with_only -- naive --dataset humanoid:vertices=2k --json
     contains "$stderr" "valgrind is not installed (Debian package valgrind)"
     contains "$stderr" "objdump is not installed (Debian package binutils)"

@@ -122,6 +122,7 @@ copy_fixture() {
 }
 
 @test "a team on a Slurm cluster of 20,000 nodes excludes each other node once" {
+    interns_many_strings
     mkdir bin
     cat >bin/sinfo <<'SCRIPT'
 #!/bin/sh
