@@ -172,24 +172,23 @@ OUT_OF_LINE void plain_normals_to_arrays(const struct walk *start, const struct 
 static void walk_window(const struct walk *walk, const struct sink *sink)
 {
     struct format format = sink->format;
-    enum route route = sink->route;
     bool plain = format.unit && !format.bounds && !sink->stream && !walk->bytes_ahead;
     if (!SPECIALISED || !has_own_loops(format, SPECIALISED))
         any_to_any(walk, sink);
     else if (format.attributes == 1)
-        (route == TO_ARRAYS ? positions_to_arrays : positions_to_stage)(walk, sink);
-    else if (LANES == TWIN_LANES && format.attributes == 2 && route == TO_ARRAYS && plain)
+        (sink->route == TO_ARRAYS ? positions_to_arrays : positions_to_stage)(walk, sink);
+    else if (LANES == TWIN_LANES && format.attributes == 2 && sink->route == TO_ARRAYS && plain)
         plain_normals_to_arrays(walk, sink);
     else if (SPECIALISED == 2 || format.attributes == 2)
-        (route == TO_ARRAYS  ? normals_to_arrays
-         : route == TO_STAGE ? normals_to_stage
-                             : normals_to_scatter)(walk, sink);
+        (sink->route == TO_ARRAYS  ? normals_to_arrays
+         : sink->route == TO_STAGE ? normals_to_stage
+                                   : normals_to_scatter)(walk, sink);
     else if (is_floats(format))
-        (route == TO_ARRAYS  ? tangents_to_arrays
-         : route == TO_STAGE ? tangents_to_stage
-                             : tangents_to_scatter)(walk, sink);
+        (sink->route == TO_ARRAYS  ? tangents_to_arrays
+         : sink->route == TO_STAGE ? tangents_to_stage
+                                   : tangents_to_scatter)(walk, sink);
     else
-        (route == TO_VERTICES ? packed_to_vertices : packed_to_stage)(walk, sink);
+        (sink->route == TO_VERTICES ? packed_to_vertices : packed_to_stage)(walk, sink);
 }
 
 #endif

@@ -83,8 +83,8 @@ static bool copy_mesh(const struct rig *mesh, const struct rig *template, struct
                       struct error *error)
 {
     struct rig bare = *mesh;
-    g_autofree uint32_t *offsets = bare.influence_offsets =
-        g_new0(uint32_t, mesh->vertex_count + 1);
+    g_autofree uint32_t *offsets = g_new0(uint32_t, mesh->vertex_count + 1);
+    bare.influence_offsets = offsets;
     bare.influence_joints = template->influence_joints;
     bare.influence_weights = template->influence_weights;
     bare.joint_count = template->joint_count;
