@@ -98,7 +98,8 @@ static bool end_value(struct stream *stream)
 {
     struct error cause;
     stream->done = stream->depth == 0;
-    if (stream->tree && stream->depth == stream->part_depth + stream->part.each) {
+    if (stream->part.take && stream->tree &&
+        stream->depth == stream->part_depth + stream->part.each) {
         if (!stream->part.take(stream->tree, stream->context, &cause))
             return fail_value(stream, cause.message);
         cJSON_Delete(stream->tree);

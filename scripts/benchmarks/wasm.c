@@ -9,6 +9,14 @@ struct character {
 };
 
 /* The name of a linear kernel that runs here, "" for another, and NULL past the last. */
+const char *kernel_name(int index);
+int is_scalar(int index);
+struct character *bind_character(int kernel, size_t vertex_count, size_t joint_count,
+                                 const float *positions, const uint32_t *offsets,
+                                 const uint16_t *joints, const float *weights,
+                                 const float *inverse_binds);
+void skin_character(const struct character *character, const float *pose, void *positions);
+
 const char *kernel_name(int index)
 {
     const skinlab_kernel *kernel = skinlab_kernels(SKINLAB_ABI_VERSION)[index];

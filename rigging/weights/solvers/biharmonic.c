@@ -107,7 +107,8 @@ static bool solve_bones(const struct problem *problem, struct solid *solid,
 {
     const struct bones *bones = problem->bones;
     size_t cells = solid->voxels.count;
-    g_autoptr(Sparse) energy = solid->energy = bending_energy(&solid->voxels);
+    g_autoptr(Sparse) energy = bending_energy(&solid->voxels);
+    solid->energy = energy;
     g_autofree double *claims = solid->claims = g_new0(double, cells);
     g_autofree bool *fixed = solid->fixed = g_new(bool, cells);
     g_autofree GArray **handles = solid->handles = g_new(GArray *, bones->count);

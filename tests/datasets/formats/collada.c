@@ -149,8 +149,8 @@ static void indexes_vertices_and_keeps_seams(void **state)
               "count=\"3\" stride", "stride", "<vcount>1 1 2", "<vcount>1 1 2 1", "0 1 1 1</v>",
               "0 1 1 1 0 0</v>", "<vertices", SOURCE("uv", "float", 2, "0 0 -0 0 1 1") "<vertices",
               FACES,
-              "<input semantic='TEXCOORD' source='#uv' offset='1'/>"
-              "<p>0 0 1 0 2 0  0 1 3 1 2 1  0 2 1 1 2 1</p></triangles>");
+              ("<input semantic='TEXCOORD' source='#uv' offset='1'/>"
+               "<p>0 0 1 0 2 0  0 1 3 1 2 1  0 2 1 1 2 1</p></triangles>"));
     assert_int_equal(sample->rig.triangle_count, 3);
     ASSERT_POSED(sample, "bend", 2, ARM_BENT, 2, 0, 0, 0, 0, 0);
     assert_memory_equal(sample->rig.triangles, ((uint32_t[]){0, 1, 2, 0, 3, 2, 4, 1, 2}), 36);
@@ -160,8 +160,8 @@ static void finds_joints_below_the_named_skeleton(void **state)
 {
     LOAD_SKIN(
         *state, "<node id=\"skinned\">",
-        "<node id='other' sid='shoulder'><translate>9 9 9</translate><node sid='elbow'/></node>"
-        "<node id=\"skinned\">");
+        ("<node id='other' sid='shoulder'><translate>9 9 9</translate><node sid='elbow'/></node>"
+         "<node id=\"skinned\">"));
     ASSERT_POSED((struct sample *)*state, "bend", 2, ARM_BENT);
 }
 
