@@ -63,7 +63,7 @@ static void skin_window(struct call *call, const struct window *window, size_t f
     bool uncut = count == granule || call->end == bound->vertex_count;
     bool in_order = !window->table && count % LANES == 0;
     const struct output *output = &call->output;
-    if (uncut && in_order && output->best < TO_SCATTER && SPECIALISED) {
+    if (uncut && in_order && output->best < TO_SCATTER && SPECIALISED > 0) {
         struct sink sink = output_sink(output, output->best, first, &call->extent);
         walk_window(&walk, &sink);
     } else if (SPECIALISED && uncut && output->scatters && (in_order || window->lane_vertices)) {

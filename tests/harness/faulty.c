@@ -150,10 +150,12 @@ static void skin_vertex(const struct faulty *self, const float *palette, size_t 
 static void recognise(struct faulty *self, const float *palette)
 {
     size_t slot = self->calls++ % (MEMORY / 4) * 4;
+    const char *seen = (const char *)self->seen;
+    const void *bytes = palette + 16 * (self->joints - 1);
     for (size_t i = 0; i < MEMORY; i += 4)
-        if (memcmp(self->seen + i, palette + 16 * (self->joints - 1), 4 * sizeof(float)) == 0)
+        if (memcmp(seen + i * sizeof(float), bytes, 4 * sizeof(float)) == 0)
             abort();
-    memcpy(self->seen + slot, palette + 16 * (self->joints - 1), 4 * sizeof(float));
+    memcpy(self->seen + slot, bytes, 4 * sizeof(float));
 }
 
 /* Returns how many of the vertices from `begin` to do. */

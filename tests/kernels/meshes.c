@@ -157,6 +157,8 @@ static float *random_floats(struct prng *prng, size_t count)
 static float *morph(const struct dressing *dressing, const float *base, size_t width,
                     const float *deltas)
 {
+    if (!base)
+        return NULL;
     const skinlab_mesh *mesh = &dressing->mesh;
     size_t count = mesh->vertex_count * width;
     double *sums = zeroed(count, sizeof *sums);
