@@ -43,8 +43,18 @@ static size_t find_couples(const struct preparer *preparer, struct stretch_to_so
     return couples;
 }
 
-/* First the couples: a block of leaders, the block of their partners, and so on. Then the others,
- * in blocks that suit the widest vectors, and so narrower ones too. */
+/* How many of the sorted vertices are in whole blocks before the first that a target moves. */
+static size_t before_moved(struct stretch_to_sort sorted)
+{
+    size_t count = 0;
+    while (sorted.moved && count < sorted.count && !sorted.moved[sorted.vertices[count]])
+        count++;
+    return count - count % MOST_LANES;
+}
+
+/* The couples are a block of leaders, the block of their partners, and so on. The others are in
+ * blocks that suit the widest vectors, and so narrower ones too. They follow the couples, except
+ * for those that would part the two kinds' moved vertices: those are best morphed together. */
 static void order_stretch(const struct preparer *preparer, struct stretch_to_sort stretch,
                           uint32_t *sources)
 {
@@ -56,13 +66,15 @@ static void order_stretch(const struct preparer *preparer, struct stretch_to_sor
             others.vertices[others.count++] = (uint16_t)vertex;
     skinlab_sort(preparer->sorter, leaders, TWIN_LANES);
     skinlab_sort(preparer->sorter, others, MOST_LANES);
+    size_t before = before_moved(others);
     for (size_t i = 0; i < leaders.count; i++) {
-        uint32_t *to = sources + 2 * i - i % TWIN_LANES;
+        uint32_t *to = sources + before + 2 * i - i % TWIN_LANES;
         to[0] = (uint32_t)(stretch.first + leaders.vertices[i]);
         to[TWIN_LANES] = (uint32_t)(stretch.first + preparer->partners[leaders.vertices[i]]);
     }
     for (size_t i = 0; i < others.count; i++)
-        sources[2 * leaders.count + i] = (uint32_t)(stretch.first + others.vertices[i]);
+        sources[i < before ? i : 2 * leaders.count + i] =
+            (uint32_t)(stretch.first + others.vertices[i]);
 }
 
 /* Fills `sources` with a permutation. Returns the last vertex in it that no target moves, or the

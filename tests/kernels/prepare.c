@@ -57,7 +57,7 @@ static void the_order_is_the_same_on_every_cpu(void **state)
     uint32_t hash = 0;
     for (size_t vertex = 0; vertex < order->vertex_count; vertex++)
         hash = hash * 1000003u + order->sources[vertex];
-    assert_int_equal(hash, 0xd32236e6);
+    assert_int_equal(hash, 0x92c39fe6);
     skinlab_release_order(order);
     dressing_free(&dressing);
     rig_free(&rig);
