@@ -30,10 +30,11 @@ OUT_OF_LINE void transform_block_once(const struct matrices *m, const float *row
     transform_block(*m, rows, attributes, block);
 }
 
-/* Does the steps of one kind from `at` on, and returns how many. With `normals_alone` it is the
- * second blend that inverse transposes need. */
+/* Does the steps of one kind from `at` on, and returns how many. Inverse transposes need a second
+ * blend, of `extras`. An inverse union does both; any other step is run again, `normals_alone`. */
 INLINE size_t transform_run(enum step_kind kind, struct format format, const float *palette,
-                            struct place at, bool normals_alone, struct block *blocks)
+                            const float *extras, struct place at, bool normals_alone,
+                            struct block *blocks)
 {
     size_t count = 0, first_kind = at.step[STEP_KIND];
     do {
@@ -43,7 +44,14 @@ INLINE size_t transform_run(enum step_kind kind, struct format format, const flo
             kind == STEP_QUATERNIONS ? blend_quaternions(palette, entries, at.weights, rows)
             : kind == STEP_GATHER    ? blend_gather(palette, entries, at.weights, rows)
                                      : blend_union(palette, entries, at.weights, LANES, rows);
-        if (normals_alone)
+        if (kind == STEP_INVERSE_UNION) {
+            struct block *block = &blocks[count];
+            if (format.attributes > TANGENT)
+                block->tangent = transform_directions(m, load_xyz(at.vertices + 6 * LANES));
+            block->position = transform_points(m, load_xyz(at.vertices));
+            m = blend_union(extras, entries, at.weights, LANES, rows);
+        }
+        if (normals_alone || kind == STEP_INVERSE_UNION)
             blocks[count].normal = transform_directions(m, load_xyz(at.vertices + 3 * LANES));
         else if (SPECIALISED)
             transform_block(m, at.vertices, format.attributes, &blocks[count]);
@@ -64,12 +72,14 @@ OUT_OF_LINE size_t transform_batch(const struct blocks *mesh, const float *palet
     const float *extras = palette + mesh->entry_count * MATRIX_FLOATS;
     struct place at = {step, weights, vertices};
     if (step[STEP_KIND] == STEP_QUATERNIONS)
-        return transform_run(STEP_QUATERNIONS, mesh->format, extras, at, false, blocks);
+        return transform_run(STEP_QUATERNIONS, mesh->format, extras, extras, at, false, blocks);
+    if (SPECIALISED && step[STEP_KIND] == STEP_INVERSE_UNION)
+        return transform_run(STEP_INVERSE_UNION, mesh->format, palette, extras, at, false, blocks);
     size_t count = 0;
     ROLLED (int turn = 0; turn <= mesh->bound.inverse_transpose; turn++, palette = extras)
         count = SPECIALISED && step[STEP_KIND] == STEP_GATHER
-                    ? transform_run(STEP_GATHER, mesh->format, palette, at, turn, blocks)
-                    : transform_run(STEP_UNION, mesh->format, palette, at, turn, blocks);
+                    ? transform_run(STEP_GATHER, mesh->format, palette, extras, at, turn, blocks)
+                    : transform_run(STEP_UNION, mesh->format, palette, extras, at, turn, blocks);
     return count;
 }
 
