@@ -85,6 +85,20 @@ INLINE void walk_unions(struct walk *walk, struct sink *sink, struct copy copy)
     }
 }
 
+INLINE void walk_gathers(struct walk *walk, struct sink *sink, struct copy copy)
+{
+    while (walk->at.step[STEP_KIND] == STEP_GATHER) {
+        struct place at = walk->at;
+        size_t rows = at.step[STEP_ROWS];
+        struct block block;
+        transform_block(blend_gather(walk->palette, at.step + STEP_ENTRIES, at.weights, rows),
+                        at.vertices, copy.format.attributes, &block);
+        take_other_rows(walk, copy.format, &block);
+        send(sink, copy.format, copy.route, &block, 1, false);
+        finish_step(walk, STEP_GATHER, rows);
+    }
+}
+
 INLINE void walk_batch(struct walk *walk, struct sink *sink, struct format format, enum route route,
                        bool any)
 {
@@ -118,11 +132,15 @@ INLINE void walk_steps(struct walk walk, struct sink sink, struct copy copy)
         if (LANES == TWIN_LANES && copy.format.attributes == 2)
             walk_twos(&walk, &sink, copy, STEP_ECHO);
         walk_unions(&walk, &sink, copy);
+        /* A mesh with no locality is all gathers, and takes this route. Others have few. */
+        if (LANES > LEAST_LANES && copy.route == TO_ARRAYS && copy.format.attributes <= TANGENT &&
+            !walk.mesh->bound.inverse_transpose)
+            walk_gathers(&walk, &sink, copy);
         if (walk.at.step[STEP_KIND] == STEP_END)
             return;
         if (walk.at.step[STEP_KIND] == STEP_MORPHED)
             enter_morphed(&walk);
-        else if (walk.at.step[STEP_KIND] < STEP_PAIR)
+        else if (walk.at.step[STEP_KIND] > STEP_UNION_TWICE && walk.at.step[STEP_KIND] < STEP_PAIR)
             walk_batch(&walk, &sink, copy.format, copy.route, false);
     }
 }
