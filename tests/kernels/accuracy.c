@@ -166,6 +166,8 @@ static void auto_takes_each_way_where_it_suits_and_is_right(void **state)
             fail_msg("case %zu: %s", i, trial.bound->choice);
         trial_end(&trial);
         rig_free(&rig);
+        check_all(cases[i].shape, SKINLAB_OUTPUTS_NORMALS, SKINLAB_NORMALS_INVERSE_TRANSPOSE,
+                  (struct layout){.stride = 12}, 0);
         for (unsigned job = 0; job < 3; job++) {
             check_all(cases[i].shape, job, job, (struct layout){.stride = 12}, 0);
             check_all(cases[i].shape, job, 2 - job,
