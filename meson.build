@@ -22,7 +22,7 @@ add_project_arguments(
   language: 'c',
 )
 
-# libskinlab and the generators need libc only. Each program brings in more, and can be left out.
+# libskinlab and its examples need libc only. Each program brings in more, and can be left out.
 is_main_project = not meson.is_subproject()
 with_transformer = get_option('transformer').disable_auto_if(not is_main_project).allowed()
 with_harness = get_option('harness').disable_auto_if(not is_main_project).allowed()
@@ -33,6 +33,10 @@ if not (is_main_project or with_transformer or with_harness)
 endif
 
 subdir('examples')
+if not (with_transformer or with_harness or get_option('tests').allowed())
+  subdir_done()
+endif
+
 subdir('support')
 subdir('datasets')
 if with_harness

@@ -79,6 +79,8 @@ finds_package() {
 
 @test "find_package and pkg-config find what meson installed" {
     install_by 2
+    # Any other folder would need other libraries' headers.
+    [ "$(grep -oE ' [.][.]/[a-z]+/[^ ]*[.]c$' commands | cut -d/ -f2 | sort -u | xargs)" = "examples kernels" ]
     finds_package
     local folder
     folder=$(dirname "$(find "$DESTDIR" -name skinlab.pc)")
