@@ -46,6 +46,17 @@ answer() {
     contains "$output" "Trust: low. The run had much of the time spent waiting for a CPU in 3 of 3"
 }
 
+@test "quiet jobs do not vouch for a noisy main ranking" {
+    brief --dataset tube:vertices=1000 --kernel naive,padded --outputs positions,normals,tangents \
+        --repetitions 8 -o measured.json
+    jq '.context.skinlab.noise = {seconds: 1e6} | .benchmarks[] |=
+        (.real_time = (if .kernel == "naive" then 8 else 2 end) *
+            (1000 + (.repetition_index // 0) * (if .outputs == "positions" then 40 else 1 end))
+         | .cpu_time = .real_time)' measured.json >r.json
+    run -0 --separate-stderr skinlab run --no-limits --resume -o r.json
+    [[ ${lines[1]} == "Trust: fair. Samples spread by 12.3%"* ]]
+}
+
 @test "a large sweep fits one screen, with each decline once" {
     local sweep=(--dataset humanoid:vertices=100..1600 --outputs "positions,normals" --max-isa sse)
     run -0 --separate-stderr brief "${sweep[@]}"

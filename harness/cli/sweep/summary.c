@@ -54,6 +54,7 @@ static void print_winner(const GPtrArray *contests, const struct table_style *st
 static void print_trust(const struct results *results, const GPtrArray *contests)
 {
     guint count = 0;
+    double headline = 0; /* quiet jobs must not vouch for the one that the verdict is about */
     size_t repetitions = SIZE_MAX;
     g_autofree double *spreads = g_new(double, results->cases->len);
     for (guint c = 0; c < contests->len; c++) {
@@ -62,8 +63,10 @@ static void print_trust(const struct results *results, const GPtrArray *contests
             repetitions = MIN(repetitions, case_at(contest, i)->repetition_count);
             spreads[count++] = fmax(timing_spread(contest->pdata[i]), 0);
         }
+        if (c == 0)
+            headline = quantile(spreads, count, 0.5);
     }
-    double spread = quantile(spreads, count, 0.5);
+    double spread = fmax(headline, quantile(spreads, count, 0.5));
     const cJSON *warnings = results_info(results, "noise.warnings"), *warning;
     const char *alarm = contests_alarm(contests);
     bool low = *alarm || repetitions < FEWEST_REPETITIONS;
