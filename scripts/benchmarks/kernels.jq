@@ -1,4 +1,4 @@
-# Result file to the tables of docs/performance.md. Every ratio is taken within one group.
+# Result file to the tables of docs/performance.md. Every ratio but one is taken within one group.
 
 def medians: [.benchmarks[] | select(.aggregate_name == "median")];
 def geomean: map(log) | add / length | exp;
