@@ -28,15 +28,13 @@ static size_t window_vertices(struct format format, bool from_memory)
 /* Given the plan's vertices. */
 static void finish_plan(struct planner *planner, const uint32_t *moved, struct plan *plan)
 {
-    memset(plan->places, 0xff, plan->count * sizeof *plan->places);
+    if (moved) /* patches ask for the places of twins too, which have none yet */
+        memset(plan->places, 0xff, plan->count * sizeof *plan->places);
     for (size_t place = 0; place < plan->lane_count; place++)
         plan->places[plan->vertices[place]] = (uint16_t)place;
     for (size_t place = plan->lane_count; place % planner->lanes; place++)
         plan->vertices[place] = plan->vertices[place - 1];
-    plan->first_moved = 0;
-    while (moved && !moved[plan->vertices[plan->first_moved]])
-        plan->first_moved++;
-    plan->patched_blocks = moved ? skinlab_count_patched_blocks(planner, plan) : 0;
+    skinlab_survey_patches(planner, moved, plan);
     skinlab_choose_steps(planner, plan);
 }
 

@@ -63,12 +63,15 @@ static void add_deltas(const struct planner *planner, const struct plan *plan,
     }
 }
 
-size_t skinlab_count_patched_blocks(const struct planner *planner, const struct plan *plan)
+void skinlab_survey_patches(const struct planner *planner, const uint32_t *moved, struct plan *plan)
 {
-    size_t blocks = 0;
-    for (struct touched touched = {0}; next_target(planner, plan, &touched);)
-        blocks += touched.block_count;
-    return blocks;
+    plan->patch_count = plan->patched_blocks = plan->first_moved = 0;
+    if (!moved)
+        return;
+    while (!moved[plan->vertices[plan->first_moved]])
+        plan->first_moved++;
+    for (struct touched touched = {0}; next_target(planner, plan, &touched); plan->patch_count++)
+        plan->patched_blocks += touched.block_count;
 }
 
 void skinlab_pack_patches(const struct planner *planner, const struct plan *plan,
@@ -76,8 +79,7 @@ void skinlab_pack_patches(const struct planner *planner, const struct plan *plan
 {
     size_t block_floats = planner->blocks->delta_rows * planner->lanes,
            blocks = plan->patched_blocks;
-    for (struct touched touched = {0}; next_target(planner, plan, &touched);)
-        window->patch_count++;
+    window->patch_count = plan->patch_count;
 
     /* Which deltas a frame reads depends on its weights, so none count as read. */
     struct pool *pool = &planner->blocks->bound.pool;

@@ -37,6 +37,7 @@ struct plan {
     struct step steps[WINDOW_VERTICES / LEAST_LANES];
     struct used_joint *joints; /* room for those of all steps */
     uint64_t cost;
+    size_t patch_count;
     size_t patched_blocks; /* summed over the morph targets */
     size_t first_moved;    /* if there are any: the first lane that a target moves */
 };
@@ -87,8 +88,10 @@ size_t skinlab_packed_size(const struct planner *planner, const struct plan *pla
 void skinlab_pack_window(struct planner *planner, const struct plan *plan, char *memory,
                          struct window *window);
 
-/* For a window that morph targets move: counts their blocks, and adds them to the packed window. */
-size_t skinlab_count_patched_blocks(const struct planner *planner, const struct plan *plan);
+/* Sets what the plan says of patches. `moved` is NULL if no morph target moves the window. */
+void skinlab_survey_patches(const struct planner *planner, const uint32_t *moved,
+                            struct plan *plan);
+/* Adds the morph targets to a packed window that they move. */
 void skinlab_pack_patches(const struct planner *planner, const struct plan *plan,
                           struct window *window);
 
