@@ -68,34 +68,25 @@ INLINE void walk_twos(struct walk *walk, struct sink *sink, struct copy copy, en
     }
 }
 
-INLINE void walk_unions(struct walk *walk, struct sink *sink, struct copy copy)
+/* The same for steps of one block: gathers, or unions whether written once or twice. */
+INLINE void walk_ones(struct walk *walk, struct sink *sink, struct copy copy, enum step_kind kind)
 {
     unsigned attributes = copy.format.attributes;
-    while (walk->at.step[STEP_KIND] <= STEP_UNION_TWICE) {
+    bool gathers = kind == STEP_GATHER;
+    while (gathers ? walk->at.step[STEP_KIND] == kind
+                   : walk->at.step[STEP_KIND] <= STEP_UNION_TWICE) {
         struct place at = walk->at;
         size_t rows = at.step[STEP_ROWS];
-        bool twice =
-            LANES == TWIN_LANES && attributes == 1 && at.step[STEP_KIND] == STEP_UNION_TWICE;
+        bool twice = !gathers && LANES == TWIN_LANES && attributes == 1 &&
+                     at.step[STEP_KIND] == STEP_UNION_TWICE;
         struct block block;
-        transform_block(blend_union(walk->palette, at.step + STEP_ENTRIES, at.weights, LANES, rows),
-                        at.vertices, attributes, &block);
+        transform_block(
+            gathers ? blend_gather(walk->palette, at.step + STEP_ENTRIES, at.weights, rows)
+                    : blend_union(walk->palette, at.step + STEP_ENTRIES, at.weights, LANES, rows),
+            at.vertices, attributes, &block);
         take_other_rows(walk, copy.format, &block);
         send(sink, copy.format, copy.route, &block, 1, twice);
-        finish_step(walk, STEP_UNION, rows);
-    }
-}
-
-INLINE void walk_gathers(struct walk *walk, struct sink *sink, struct copy copy)
-{
-    while (walk->at.step[STEP_KIND] == STEP_GATHER) {
-        struct place at = walk->at;
-        size_t rows = at.step[STEP_ROWS];
-        struct block block;
-        transform_block(blend_gather(walk->palette, at.step + STEP_ENTRIES, at.weights, rows),
-                        at.vertices, copy.format.attributes, &block);
-        take_other_rows(walk, copy.format, &block);
-        send(sink, copy.format, copy.route, &block, 1, false);
-        finish_step(walk, STEP_GATHER, rows);
+        finish_step(walk, kind, rows);
     }
 }
 
@@ -131,11 +122,11 @@ INLINE void walk_steps(struct walk walk, struct sink sink, struct copy copy)
             walk_twos(&walk, &sink, copy, STEP_PAIR_TWICE);
         if (LANES == TWIN_LANES && copy.format.attributes == 2)
             walk_twos(&walk, &sink, copy, STEP_ECHO);
-        walk_unions(&walk, &sink, copy);
+        walk_ones(&walk, &sink, copy, STEP_UNION);
         /* A mesh with no locality is all gathers, and takes this route. Others have few. */
         if (LANES > LEAST_LANES && copy.route == TO_ARRAYS && copy.format.attributes <= TANGENT &&
             !walk.mesh->bound.inverse_transpose)
-            walk_gathers(&walk, &sink, copy);
+            walk_ones(&walk, &sink, copy, STEP_GATHER);
         if (walk.at.step[STEP_KIND] == STEP_END)
             return;
         if (walk.at.step[STEP_KIND] == STEP_MORPHED)
